@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(pmuproof ${sources})
+pmuproof_strict(pmuproof)
+set_target_properties(pmuproof PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(pmuproof PRIVATE pmuproof::proofs pmuproof::review CLI11::CLI11 nlohmann_json::nlohmann_json)

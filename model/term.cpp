@@ -1,0 +1,1 @@
+#include "model/term.hpp"

@@ -1,0 +1,18 @@
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# LLVM is linked statically, without the libz3 that LLVMSupport names: it starts faster, and works beside a newer Z3.
+get_target_property(support_libraries LLVMSupport INTERFACE_LINK_LIBRARIES)
+list(FILTER support_libraries EXCLUDE REGEX "z3")
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${support_libraries}")
+llvm_map_components_to_libnames(llvm_libraries core irreader bitwriter analysis transformutils scalaropts linker)
+
+pmuproof_library(review *.cpp)
+target_include_directories(pmuproof_review SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(pmuproof_review
+  PUBLIC pmuproof::model pmuproof::spec fmt::fmt
+  PRIVATE ${llvm_libraries} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus TBB::tbb ZLIB::ZLIB)

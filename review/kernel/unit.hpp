@@ -1,0 +1,42 @@
+// What the C front end hands to the judge: compiled files, as plain values.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace pmu::review {
+
+/// One C file as Clang saw it.
+struct Unit {
+  std::string path;  ///< relative to the tree, as are the file names in its debug information
+  /// LLVM IR, text or bitcode, before any pass. Null where the file does not exist on this side of the patch.
+  std::shared_ptr<const std::string> ir;
+  /// Compiles the perf files of the same tree state that define these functions. May be empty.
+  std::function<std::vector<Unit>(const std::vector<std::string>& functions)> definers;
+};
+
+/// Line numbers by path.
+using Lines = std::map<std::string, std::set<unsigned>>;
+
+/// What was made up because only a mail, and no tree, was at hand.
+struct StandIns {
+  std::set<std::string> constants;  ///< declared `extern const`: one value, which we do not know
+  std::set<std::string> functions;  ///< declared only: each may really be a macro or an inline function
+};
+
+/// One file on one architecture, before and after a patch.
+struct Revision {
+  std::string architecture;
+  Unit before;
+  Unit after;
+  Lines removed;  ///< numbered as before the patch
+  Lines added;    ///< numbered as after it
+  std::optional<StandIns> stand_ins;
+};
+
+}  // namespace pmu::review

@@ -1,0 +1,26 @@
+find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(pmuproof_test_main OBJECT main.cpp)
+target_link_libraries(pmuproof_test_main PUBLIC doctest::doctest)
+
+# One test program for each folder that holds *_test.cpp files; the folder's other sources are its helpers.
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM tests REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  string(REPLACE "/" "_" name "test/${folder}")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  pmuproof_strict(${name})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE
+    PMUPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PMUPROOF_BINARY="${PROJECT_BINARY_DIR}/pmuproof")
+  target_link_libraries(${name} PRIVATE pmuproof_test_main nlohmann_json::nlohmann_json)
+  if(folder MATCHES "^review")
+    target_link_libraries(${name} PRIVATE pmuproof::review)
+  else()
+    target_link_libraries(${name} PRIVATE pmuproof::proofs)
+  endif()
+  add_test(NAME ${folder} COMMAND ${name})
+endforeach()

@@ -1,0 +1,1 @@
+/* Included before every kernel file, after the kernel's own forced includes. */

@@ -16,3 +16,13 @@ target_include_directories(pmuproof_review SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(pmuproof_review
   PUBLIC pmuproof::model pmuproof::spec fmt::fmt
   PRIVATE ${llvm_libraries} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus TBB::tbb ZLIB::ZLIB)
+
+# Models and profiles travel inside the program.
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} models/* profiles/* fragment/*.h)
+list(JOIN resources "|" resource_list)
+add_custom_command(OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DFILES=${resource_list} -DOUTPUT=embedded.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${resources} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  VERBATIM)
+target_sources(pmuproof_review PRIVATE embedded.cpp)

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cerrno>
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 namespace pmu::review {
 
@@ -9,5 +12,9 @@ class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+[[noreturn]] inline void throw_system_error(const std::string& what, int cause = errno) {
+  throw InputError(what + ": " + std::generic_category().message(cause));
+}
 
 }  // namespace pmu::review

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,8 +10,13 @@ namespace pmu::review {
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Nothing if there is no regular file at `path`.
+std::optional<std::string> read_file_if_present(const std::filesystem::path& path);
+
 /// Makes the folders that are missing. Other processes see all of the new content or none.
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+void make_folder(const std::filesystem::path& path);
 
 /// A new, empty folder that is removed with this object.
 class TemporaryFolder {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "model/assignment.hpp"
@@ -13,8 +14,11 @@ enum class Satisfiable : std::uint8_t { yes, no, unknown };
 
 struct Answer {
   Satisfiable satisfiable = Satisfiable::unknown;
-  Assignment witness;    ///< makes the formula true, checked by evaluation
-  std::string strategy;  ///< the one that decided
+  Assignment witness;       ///< makes the formula true, checked by evaluation
+  std::string strategy;     ///< the one that decided
+  std::uint64_t steps = 0;  ///< that Z3 took
+
+  bool decided() const { return satisfiable != Satisfiable::unknown; }
 };
 
 struct Effort {
@@ -24,5 +28,9 @@ struct Effort {
 
 /// Whether some input makes the one-bit `formula` true.
 Answer solve(Term formula, Effort effort = {});
+
+/// The witness of `formula` with the least value for the first of `order`, then for the second, and so on. Where the
+/// effort does not suffice to tell, a value stays as low as was found.
+Assignment least_witness(Term formula, Assignment witness, std::span<const Term> order, Effort effort = {});
 
 }  // namespace pmu::model

@@ -1,0 +1,77 @@
+#include "model/solver.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "model/strategies/strategies.hpp"
+
+namespace pmu::model {
+namespace {
+
+struct Attempt {
+  Answer (*strategy)(Term formula, unsigned steps);
+  unsigned most_steps;
+};
+
+Answer bits(Term formula, unsigned steps) { return with_functions(formula, steps, by_bit_blasting); }
+Answer integers(Term formula, unsigned steps) { return with_functions(formula, steps, by_integers); }
+
+Answer first_to_decide(Term formula, unsigned steps, std::initializer_list<Attempt> attempts) {
+  std::uint64_t spent = 0;
+  for (const auto& [strategy, most_steps] : attempts) {
+    Answer answer = strategy(formula, std::min(steps, most_steps));
+    answer.steps = spent += answer.steps;
+    if (answer.decided()) return answer;
+  }
+  return {.steps = spent};
+}
+
+Answer cases(Term formula, unsigned steps) {
+  return by_cases(formula, steps, [](Term one_case, unsigned left) {
+    return first_to_decide(one_case, left, {{integers, 20'000}, {bits, left}});
+  });
+}
+
+}  // namespace
+
+Answer solve(Term formula, Effort effort) {
+  if (formula.is_constant()) return {formula.is_true() ? Satisfiable::yes : Satisfiable::no, {}, "simplification"};
+  if (Answer guessed = by_guessing(formula); guessed.decided()) return guessed;
+  // A strategy that suits a formula mostly needs few steps, so each gets a short turn before any gets a long one.
+  const unsigned all = effort.steps;
+  return first_to_decide(formula, all,
+                         {{integers, 20'000},
+                          {by_abstraction, all / 10},
+                          {bits, 200'000},
+                          {cases, all / 2},
+                          {integers, all / 50},
+                          {bits, all}});
+}
+
+Assignment least_witness(Term formula, Assignment witness, std::span<const Term> order, Effort effort) {
+  for (const Term term : order) {
+    const auto number = [term](Bits value) { return constant(value, term.width()); };
+    Bits least = 0;
+    Bits found = Evaluator(witness)(term);
+    // Most values can be small, so probe upward from 0, ever faster, before halving.
+    for (Bits reach = 0; least<found; reach = reach> found / 4 ? found : reach * 4 + 1) {
+      const Bits probe = least + std::min(reach, (found - least - 1) / 2);
+      Answer answer = solve(formula & ule(term, number(probe)) & ule(number(least), term), effort);
+      if (answer.satisfiable == Satisfiable::yes) {
+        witness = std::move(answer.witness);
+        found = Evaluator(witness)(term);
+      } else if (answer.decided()) {
+        least = probe + 1;
+      } else {
+        break;
+      }
+    }
+    // Substituting makes the next queries easier, but would rebuild inputs that have arguments.
+    const bool only_variables =
+        std::ranges::all_of(inputs_of(formula), [](Term used) { return used.operands().empty(); });
+    formula = (only_variables ? substitute(formula, {{term, number(found)}}) : formula) & eq(term, number(found));
+  }
+  return witness;
+}
+
+}  // namespace pmu::model

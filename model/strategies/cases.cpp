@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <map>
+
+#include "model/strategies/strategies.hpp"
+
+namespace pmu::model {
+namespace {
+
+constexpr Bits widest_counter = 64;
+
+/// The input that alone decides the most shift amounts, if any does.
+Term width_input(Term formula) {
+  std::map<std::uint32_t, std::pair<unsigned, Term>> votes;
+  for (const Term term : subterms_outside_inputs(formula)) {
+    const bool shifts = term.op() == Op::shl || term.op() == Op::lshr || term.op() == Op::ashr;
+    if (!shifts || term[1].is_constant()) continue;
+    std::vector<Term> inputs = subterms_outside_inputs(term[1]);
+    std::erase_if(inputs, [](Term used) { return used.op() != Op::input; });
+    if (inputs.size() == 1) ++votes.try_emplace(inputs[0].id(), 0, inputs[0]).first->second.first;
+  }
+  const auto winner = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second.first; });
+  return winner == votes.end() ? Term() : winner->second.second;
+}
+
+}  // namespace
+
+Answer by_cases(Term formula, unsigned steps, const Strategy& each_case) {
+  const Term width = width_input(formula);
+  if (!width) return {};
+  const Term last = constant(std::min(widest_counter, all_ones(width.width())), width.width());
+  Answer total{.satisfiable = Satisfiable::no, .strategy = "cases of the width"};
+  for (Bits value = 0; value <= last.value() + 1; ++value) {
+    const Term chosen = constant(value, width.width());
+    const Term one_case =
+        value > last.value() ? ult(last, width) & formula : substitute(formula, {{width, chosen}}) & eq(width, chosen);
+    if (one_case.is_false()) continue;
+    if (total.steps >= steps) return {.steps = total.steps};
+    Answer answer = each_case(one_case, static_cast<unsigned>(steps - total.steps));
+    total.steps += answer.steps;
+    if (answer.satisfiable == Satisfiable::no) continue;
+    if (!answer.decided()) return {.steps = total.steps};
+    // Substituting rebuilt the inputs whose arguments hold the width, so the witness knows them by those terms.
+    Evaluator in_case(std::move(answer.witness));
+    in_case(one_case);
+    const Substitution fixed = value > last.value() ? Substitution() : Substitution{{width, chosen}};
+    for (const Term input : inputs_of(formula)) total.witness[input] = in_case(substitute(input, fixed));
+    total.satisfiable = Evaluator(total.witness)(formula) != 0 ? Satisfiable::yes : Satisfiable::unknown;
+    break;
+  }
+  return total;
+}
+
+}  // namespace pmu::model

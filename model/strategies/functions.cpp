@@ -1,0 +1,148 @@
+// Unknown functions, by Ackermann's reduction: each application is a variable, and lemmas tie those that must agree.
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "model/strategies/program.hpp"
+#include "model/strategies/strategies.hpp"
+
+namespace pmu::model {
+namespace {
+
+/// A function with at most this many applications gets all its lemmas at once.
+constexpr std::size_t few_applications = 12;
+/// What a round costs besides Z3's own count, so that the rounds end.
+constexpr std::uint64_t steps_per_round = 5'000;
+constexpr std::size_t evaluations_for_spreading = 2'000'000;
+
+Term agreement(Term a, Term b) {
+  Term same_arguments = truth(true);
+  for (std::size_t index = 0; index < a.operands().size(); ++index) {
+    const unsigned width = std::max(a[index].width(), b[index].width());
+    same_arguments = same_arguments & eq(resize(a[index], width), resize(b[index], width));
+  }
+  return same_arguments.is_false() ? truth(true) : implies(same_arguments, eq(a, b));
+}
+
+/// The applications of each unknown function.
+std::vector<std::vector<Term>> applications_in(Term formula) {
+  std::map<std::tuple<std::string_view, unsigned, std::size_t>, std::vector<Term>> by_function;
+  for (const Term term : inputs_of(formula)) {
+    if (!term.operands().empty()) by_function[{term.name(), term.width(), term.operands().size()}].push_back(term);
+  }
+  std::vector<std::vector<Term>> groups;
+  for (auto& [function, applications] : by_function) groups.push_back(std::move(applications));
+  return groups;
+}
+
+Term with_all_lemmas(Term formula, const std::vector<Term>& applications) {
+  for (std::size_t later = 1; later < applications.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      formula = formula & agreement(applications[earlier], applications[later]);
+    }
+  }
+  return formula;
+}
+
+using Clashes = std::vector<std::pair<Term, Term>>;
+
+/// Each application that has the arguments of an earlier one but another value, with that one.
+Clashes clashes_in(const Program& values, const std::vector<std::vector<Term>>& functions) {
+  Clashes clashes;
+  for (const std::vector<Term>& applications : functions) {
+    std::map<std::vector<Bits>, Term> first_at;
+    for (const Term application : applications) {
+      std::vector<Bits> arguments;
+      for (const Term argument : application.operands()) arguments.push_back(values[argument]);
+      const Term first = first_at.try_emplace(std::move(arguments), application).first->second;
+      if (values[first] != values[application]) clashes.emplace_back(first, application);
+    }
+  }
+  return clashes;
+}
+
+/// A solver gives unrelated pointers one value. Moving them apart, where the formula allows, saves most lemmas.
+void spread_arguments(Program& values, Term formula, const Clashes& clashes) {
+  std::vector<Term> arguments;
+  for (const auto& [first, later] : clashes) {
+    for (const Term side : {later, first})
+      arguments.insert(arguments.end(), side.operands().begin(), side.operands().end());
+  }
+  std::size_t moves = 0;
+  for (const Term term : subterms(arguments)) {
+    if (term.op() != Op::input || term.width() < 32) continue;
+    if (++moves * values.size() > evaluations_for_spreading) break;
+    const Bits before = values[term];
+    values.set(term, before + (Bits(moves) << 16U));
+    values.run();
+    if (values[formula] == 0) values.set(term, before);
+  }
+  values.run();
+}
+
+}  // namespace
+
+std::vector<Term> subterms_outside_inputs(Term formula) {
+  std::vector<Term> found{formula};
+  std::unordered_set<Term> seen{formula};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    if (found[next].op() == Op::input) continue;
+    for (const Term operand : found[next].operands()) {
+      if (seen.insert(operand).second) found.push_back(operand);
+    }
+  }
+  std::ranges::sort(found, {}, &Term::id);
+  return found;
+}
+
+Answer with_functions(Term formula, unsigned steps, const Strategy& strategy) {
+  const std::vector<std::vector<Term>> functions = applications_in(formula);
+  Term constrained = formula;
+  for (std::uint64_t spent = 0, round = 0; spent < steps; spent += steps_per_round, ++round) {
+    Answer answer = strategy(constrained, static_cast<unsigned>(steps - spent));
+    answer.steps = spent += answer.steps;
+    if (answer.satisfiable != Satisfiable::yes || Evaluator(answer.witness)(formula) != 0) return answer;
+    Program values(subterms(std::array{constrained, formula}));
+    for (const auto& [input, value] : answer.witness) values.set(input, value);
+    values.run();
+    spread_arguments(values, constrained, clashes_in(values, functions));
+    answer.witness = values.assignment();
+    if (Evaluator(answer.witness)(formula) != 0) return answer;
+    const Clashes clashes = clashes_in(values, functions);
+    if (clashes.empty()) return {.steps = spent};
+    for (const auto& [first, later] : clashes) constrained = constrained & agreement(first, later);
+    for (const std::vector<Term>& applications : functions) {
+      if (round == 0 && applications.size() <= few_applications)
+        constrained = with_all_lemmas(constrained, applications);
+    }
+  }
+  return {.steps = steps};
+}
+
+Answer by_abstraction(Term formula, unsigned steps) {
+  Substitution abstract;
+  bool found_any = false;
+  for (const Term term : subterms(formula)) {
+    std::vector<Term> operands = term.operands();
+    for (Term& operand : operands) operand = abstract.at(operand);
+    const Op op = term.op();
+    if (op == Op::mul || op == Op::udiv || op == Op::urem || op == Op::sdiv || op == Op::srem) {
+      if (op == Op::mul && !operands[1].is_constant()) {
+        const Term ordered = ult(operands[0], operands[1]);
+        operands = {ite(ordered, operands[0], operands[1]), ite(ordered, operands[1], operands[0])};
+      }
+      abstract[term] = input("\1operation " + std::to_string(static_cast<int>(op)), term.width(), operands);
+      found_any = true;
+    } else if (operands == term.operands()) {
+      abstract[term] = term;
+    } else {
+      abstract[term] = op == Op::input ? input(term.name(), term.width(), operands) : make(op, term.width(), operands);
+    }
+  }
+  if (!found_any) return {};
+  const Answer answer = with_functions(abstract.at(formula), steps, by_bit_blasting);
+  if (answer.satisfiable != Satisfiable::no) return {.steps = answer.steps};
+  return {.satisfiable = Satisfiable::no, .strategy = "bit-blasting, products unread", .steps = answer.steps};
+}
+
+}  // namespace pmu::model

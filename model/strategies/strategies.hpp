@@ -1,0 +1,34 @@
+// The ways to decide a formula. `solve` tries them in a fixed order.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/solver.hpp"
+
+namespace pmu::model {
+
+using Strategy = std::function<Answer(Term formula, unsigned steps)>;
+
+/// Tries a few edge values, without a solver. Never answers no.
+Answer by_guessing(Term formula);
+
+// These two take every input for a free variable, whatever its arguments.
+Answer by_bit_blasting(Term formula, unsigned steps);
+/// Undecided at once if the formula shifts by a variable, or combines two variables bit by bit.
+Answer by_integers(Term formula, unsigned steps);
+
+/// Takes products and quotients for unknown functions. That suffices where both sides of a claim
+/// multiply or divide the same values.
+Answer by_abstraction(Term formula, unsigned steps);
+
+/// Decides one case for each value of an input that sets a shift amount, such as a counter's width.
+Answer by_cases(Term formula, unsigned steps, const Strategy& each_case);
+
+/// Runs a strategy that knows only variables, until its witness gives equal values to inputs with equal arguments.
+Answer with_functions(Term formula, unsigned steps, const Strategy& strategy);
+
+/// The subterms, operands first, without those that occur only in the arguments of inputs.
+std::vector<Term> subterms_outside_inputs(Term formula);
+
+}  // namespace pmu::model

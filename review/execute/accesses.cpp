@@ -1,0 +1,114 @@
+// Locals, loads and stores.
+#include "review/execute/executor.hpp"
+
+namespace pmu::review {
+namespace {
+
+constexpr std::uint64_t largest_block = 2048;
+
+}  // namespace
+
+/// Locals are numbered among the live ones of their size, so that names and unrelated locals do not move them.
+Executor::Value Executor::local(Frame& owner, const llvm::AllocaInst& variable) {
+  const std::optional<llvm::TypeSize> size = variable.getAllocationSize(code_.layout());
+  if (!size) throw Unmodelled("an array of variable length");
+  const Object* object = nullptr;
+  for (unsigned number = 0; object == nullptr || live_locals_.contains(object); ++number) {
+    object = &world_.object(Object::Kind::local, std::to_string(size->getFixedValue()) + "/" + std::to_string(number), *size);
+  }
+  live_locals_.insert(object);
+  owner.locals.insert(object);
+  summary_.local_addresses.try_emplace(descend(owner.calls, &variable), object->address);
+  const llvm::StringRef name = owner.body->names.lookup(&variable);
+  Place place{.type = owner.body->local_types.lookup(&variable), .object = (name.empty() ? variable.getName() : name).str()};
+  return {world_.address(object->address), std::make_shared<const Place>(std::move(place))};
+}
+
+Access Executor::access_to(const Value& pointer, unsigned size, const llvm::DIType** type) {
+  Resolved resolved = resolve(pointer.place ? *pointer.place : Place{.object = "memory"}, size);
+  if (type != nullptr) *type = resolved.type;
+  const Term address = state_.path.narrowed(pointer.term);
+  const Pointer parts = world_.split(address);
+  if (parts.object == nullptr) {
+    for (const auto& [condition, candidate] : memory_.cases(address)) {
+      const Pointer choice = world_.split(candidate);
+      if (choice.object != nullptr) continue;
+      for (const Term part : summands(choice.stem ? choice.stem : world_.address(0))) {
+        const Input* input = world_.find(part);
+        if (part.is(0) || (input != nullptr && input->label->is_pointer)) dereference(condition, part);
+      }
+    }
+  }
+  return {address, size, std::make_shared<const Label>(std::move(resolved.label))};
+}
+
+void Executor::dereference(Term condition, Term pointer) {
+  if (!dereferenced_.insert({pointer.id(), (state_.path.condition() & condition).id()}).second) return;
+  summary_.pointers.push_back(pointer);
+  trap(Trap::Kind::null, condition & model::is_zero(pointer), pointer);
+}
+
+Executor::Value Executor::load(const Value& pointer, llvm::Type* type) {
+  const llvm::DIType* described = nullptr;
+  Access access = access_to(pointer, static_cast<unsigned>(code_.layout().getTypeStoreSize(type)), &described);
+  if (type->isPointerTy() && !access.label->is_pointer) {
+    Label label = *access.label;
+    label.is_pointer = true;
+    access.label = std::make_shared<const Label>(std::move(label));
+  }
+  const Term value = state_.path.narrowed(memory_.load(state_.memory, access));
+  summary_.loads.push_back(access);
+  if (!type->isPointerTy()) return {model::resize(value, code_.width(type))};
+  Place target = target_of(access.label->name, described);
+  target.origin = access.label->field;
+  return {value, std::make_shared<const Place>(std::move(target))};
+}
+
+void Executor::store(const Value& pointer, Term value) {
+  const Access access = access_to(pointer, value.width() / 8);
+  const auto& escaping = memory_.locals_in(value);
+  escaped_locals_.insert(escaping.begin(), escaping.end());
+  record({.kind = Effect::Kind::store, .channel = "store", .shown = access.label->name, .arguments = {value}, .access = access});
+  state_.memory = memory_.store(state_.memory, access, value);
+}
+
+/// Field by field, so that later accesses find stores of their own shape.
+bool Executor::run_block_operation(const llvm::CallBase& call, BlockOperation operation) {
+  const Term length = term_of(*call.getArgOperand(2));
+  if (!length.is_constant() || length.value() > largest_block) return false;
+  const Value target = value_of(*call.getArgOperand(0));
+  const Value source = value_of(*call.getArgOperand(1));
+  const auto at = [this](const Value& start, std::uint64_t offset) {
+    Place place = start.place ? *start.place : Place{.object = "memory"};
+    place.offset += static_cast<std::int64_t>(offset);
+    return Value{start.term + world_.address(offset), std::make_shared<const Place>(std::move(place))};
+  };
+  std::vector<std::pair<Value, Term>> pieces;
+  for (std::uint64_t offset = 0; offset < length.value();) {
+    const Value piece = at(target, offset);
+    const unsigned scalar = resolve(*piece.place, 1).bytes_left;
+    const auto size = std::min({scalar == 0 ? 8U : scalar, static_cast<unsigned>(length.value() - offset),
+                                8U - static_cast<unsigned>(offset % 8)});
+    if (operation == BlockOperation::copy) {
+      pieces.emplace_back(piece, load(at(source, offset), llvm::IntegerType::get(code_.context, size * 8)).term);
+    } else {
+      const Term byte = model::resize(model::resize(source.term, 8), size * 8);
+      pieces.emplace_back(piece, byte * model::constant(model::all_ones(size * 8) / 0xff, size * 8));
+    }
+    offset += size;
+  }
+  for (const auto& [piece, value] : pieces) store(piece, value);
+  return true;
+}
+
+/// The nth use of a channel gives the same unknown on both sides of a patch, whatever else came before it.
+/// The count lives in memory, where it is merged at joins like everything else.
+Term Executor::next_occurrence(const std::string& channel) {
+  static const auto label = std::make_shared<const Label>();
+  const Access counter{world_.address(world_.object(Object::Kind::counter, channel).address), 2, label};
+  const Term count = state_.path.narrowed(memory_.load(state_.memory, counter));
+  state_.memory = memory_.store(state_.memory, counter, count + model::constant(1, 16));
+  return count;
+}
+
+}  // namespace pmu::review

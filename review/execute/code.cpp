@@ -1,0 +1,101 @@
+// What the executor and the replay must read alike in the IR.
+#include "review/execute/code.hpp"
+
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace pmu::review {
+
+Program::Code::~Code() {
+  bodies.clear();
+  copies.reset();
+}
+
+const llvm::Function& Program::Code::to_run(const llvm::Function& function) const {
+  const llvm::Function* stand_in = module->getFunction((model_prefix + function.getName()).str());
+  return stand_in != nullptr && stand_in->getFunctionType() == function.getFunctionType() ? *stand_in : function;
+}
+
+std::uint64_t Program::Code::address(World& world, const std::string& symbol) const {
+  const auto* variable = llvm::dyn_cast_or_null<llvm::GlobalVariable>(by_symbol.lookup(symbol));
+  const bool sized = variable != nullptr && variable->getValueType()->isSized();
+  const std::uint64_t size = sized ? layout().getTypeAllocSize(variable->getValueType()).getFixedValue() : 0;
+  return world.object(Object::Kind::symbol, symbol, size).address;
+}
+
+unsigned Program::Code::width(llvm::Type* type) const {
+  return static_cast<unsigned>(layout().getTypeSizeInBits(type).getKnownMinValue());
+}
+
+unsigned Program::Code::element_position(llvm::Type* aggregate, llvm::ArrayRef<unsigned> indices) const {
+  std::uint64_t offset = 0;
+  llvm::Type* type = aggregate;
+  for (const unsigned index : indices) {
+    auto* record = llvm::dyn_cast<llvm::StructType>(type);
+    type = record != nullptr ? record->getElementType(index) : type->getArrayElementType();
+    offset += record != nullptr ? layout().getStructLayout(record)->getElementOffset(index) : layout().getTypeAllocSize(type) * index;
+  }
+  if (layout().isBigEndian()) offset = width(aggregate) / 8 - offset - layout().getTypeStoreSize(type);
+  return static_cast<unsigned>(offset * 8);
+}
+
+Program::Code::Offsets Program::Code::offsets(const llvm::GEPOperator& step) const {
+  Offsets found;
+  for (auto index = llvm::gep_type_begin(step); index != llvm::gep_type_end(step); ++index) {
+    const auto* number = llvm::dyn_cast<llvm::ConstantInt>(index.getOperand());
+    if (llvm::StructType* record = index.getStructTypeOrNull()) {
+      found.constant += layout().getStructLayout(record)->getElementOffset(static_cast<unsigned>(number->getZExtValue()));
+      continue;
+    }
+    const std::uint64_t stride = index.getSequentialElementStride(layout());
+    if (number != nullptr) {
+      found.constant += static_cast<std::uint64_t>(number->getSExtValue()) * stride;
+    } else {
+      found.scaled.emplace_back(index.getOperand(), stride);
+    }
+  }
+  return found;
+}
+
+Bits to_bits(const llvm::APInt& number) {
+  const llvm::APInt wide = number.zextOrTrunc(model::max_term_width);
+  return Bits(wide.extractBitsAsZExtValue(64, 64)) << 64U | wide.extractBitsAsZExtValue(64, 0);
+}
+
+const llvm::Function* direct_callee(const llvm::CallBase& call) {
+  return llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+}
+
+std::uint64_t descend(std::uint64_t calls, const llvm::Value* next) { return llvm::hash_combine(calls, next); }
+
+BlockOperation block_operation(const llvm::Function& callee) {
+  llvm::StringRef name = callee.getName();
+  if (!callee.isDeclaration()) return BlockOperation::none;
+  if (name.consume_front("llvm.")) name = name.split('.').first;
+  name.consume_front("__");
+  if (name == "memset") return BlockOperation::fill;
+  return name == "memcpy" || name == "memmove" ? BlockOperation::copy : BlockOperation::none;
+}
+
+const llvm::Value* shift_count(const llvm::User& shift) {
+  const auto* narrowed = llvm::dyn_cast<llvm::TruncInst>(shift.getOperand(1));
+  return narrowed != nullptr && narrowed->getName().starts_with("sh_prom") ? narrowed->getOperand(0) : shift.getOperand(1);
+}
+
+const llvm::Value* settled_intrinsic(const llvm::CallBase& call) {
+  switch (call.getIntrinsicID()) {
+    case llvm::Intrinsic::expect: return call.getArgOperand(0);
+    case llvm::Intrinsic::is_constant: return llvm::Constant::getNullValue(call.getType());
+    case llvm::Intrinsic::objectsize:  // unknown
+      return llvm::cast<llvm::Constant>(call.getArgOperand(1))->isNullValue() ? llvm::Constant::getAllOnesValue(call.getType())
+                                                                             : llvm::Constant::getNullValue(call.getType());
+    default: return nullptr;
+  }
+}
+
+bool is_inert(const llvm::CallBase& call) {
+  return call.getType()->isVoidTy() && (llvm::cast<llvm::IntrinsicInst>(call).isAssumeLikeIntrinsic() ||
+                                        call.getIntrinsicID() == llvm::Intrinsic::prefetch);
+}
+
+}  // namespace pmu::review

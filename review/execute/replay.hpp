@@ -1,0 +1,14 @@
+// Checks a summary on one input by running the IR again, concretely and with none of the executor's reasoning:
+// flat memory, one path, and LLVM's own arithmetic. Nothing of the patch ever runs as machine code.
+#pragma once
+
+#include "model/assignment.hpp"
+#include "review/execute/summary.hpp"
+
+namespace pmu::review {
+
+/// Empty if the run gives just the result, stores, device accesses, calls and traps that the summary predicts.
+/// Otherwise, how they part.
+std::string replay(const Summary& summary, World& world, model::Evaluator& values);
+
+}  // namespace pmu::review

@@ -1,0 +1,101 @@
+// All that one function does, as formulas over its inputs.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "review/execute/memory.hpp"
+#include "review/execute/program.hpp"
+
+namespace pmu::review {
+
+struct Effect {
+  enum class Kind : std::uint8_t {
+    store,         ///< arguments: the value
+    device_read,   ///< arguments: the register
+    device_write,  ///< arguments: the register, the value
+    assembly,
+    call,
+    loop,     ///< entering a summarised loop, or going round it; arguments: its variables
+    unknown,  ///< no effect at all: the code took a value that we know nothing about
+  };
+  Kind kind;
+  Term guard;
+  std::string channel;  ///< effects can be the same only on one channel
+  std::string shown;    ///< its name for people
+  std::vector<Term> arguments;
+  Term target;  ///< of a call through a pointer
+  Term result;
+  Term occurrence;
+  Access access;  ///< of a store
+  Snapshot memory = nullptr;
+  bool sees_memory = false;
+  bool writes_memory = false;
+  std::set<const Object*> locals;  ///< that it can see
+  bool summarised = false;         ///< a call of a function that has a body here
+  Location location;
+  std::string function;
+  const void* site = nullptr;
+};
+
+struct Trap {
+  enum class Kind : std::uint8_t { shift, division, index, unset, null };
+  Kind kind;
+  Term guard;
+  Term fails;
+  Term operand;  ///< the shift count, the divisor, the index or the pointer
+  std::string subject;
+  Location location;
+  std::string function;
+};
+
+struct Limits {
+  /// How often a loop goes round on a condition that is not constant; 0 to summarise loops for induction.
+  unsigned rounds = 3;
+  bool calls_overwrite_memory = false;
+  bool interrupts = false;  ///< an interrupt may get in before the first try of an exchange
+  /// Which functions with a body are left as calls.
+  std::function<bool(const std::string&)> summarise;
+  /// Which of those cannot write memory.
+  std::function<bool(const std::string&)> leaves_memory;
+};
+
+struct Summary {
+  const Program* program = nullptr;
+  std::string function;
+  std::vector<Term> parameters;
+  Term result;  ///< empty if it returns nothing
+  Label result_label;
+  Term returns;
+  std::shared_ptr<Memory> memory;
+  Snapshot final_memory = nullptr;
+  std::vector<Effect> effects;
+  std::vector<Trap> traps;
+  std::vector<Access> loads;
+  std::vector<Term> pointers;  ///< the inputs that it dereferences
+  std::vector<Term> tests;  ///< the conditions of all branches
+
+  /// Where this is true, a loop bound or unmodelled code was met, and the rest of the summary means nothing.
+  Term cut;
+  std::set<std::string> cut_reasons;
+  bool has_loops = false;
+
+  std::map<std::pair<std::string, unsigned>, Term> line_reached;
+  std::set<std::string> functions_run;
+  /// By a hash of the calls that led to the variable.
+  std::map<std::uint64_t, std::uint64_t> local_addresses;
+
+  Term finally(const Access& access) const { return memory->load(final_memory, access); }
+  Term initially(const Access& access) const { return memory->load(nullptr, access); }
+  Term trapped(Trap::Kind kind) const;
+  Term trapped() const;
+};
+
+/// Runs a function from unconstrained memory. Throws `Unmodelled` if it is too large.
+Summary execute(const Program& program, const std::string& function, World& world, const Limits& limits);
+
+/// Runs `work` on a stack deep enough for `execute` and `replay`.
+void with_deep_stack(const std::function<void()>& work);
+
+}  // namespace pmu::review

@@ -1,0 +1,31 @@
+/* Per-CPU data as plain memory, at an unknown offset that stays the same throughout a function. */
+#include_next <linux/percpu-defs.h>
+
+#if !defined(PMUPROOF_PERCPU_H) && !defined(__ASSEMBLY__) && defined(CONFIG_SMP)
+#define PMUPROOF_PERCPU_H
+
+#undef raw_cpu_ptr
+#define raw_cpu_ptr(pointer) ((__typeof__(*(pointer)) *)((unsigned long)(pointer) + pmuproof_this_cpu_offset()))
+#undef this_cpu_ptr
+#define this_cpu_ptr(pointer) raw_cpu_ptr(pointer)
+
+#undef raw_cpu_read
+#define raw_cpu_read(variable) ({ *raw_cpu_ptr(&(variable)); })
+#undef this_cpu_read
+#define this_cpu_read(variable) raw_cpu_read(variable)
+
+#define PMUPROOF_PER_CPU(variable, assign, value) ({ *raw_cpu_ptr(&(variable)) assign(__typeof__(variable))(value); })
+#undef raw_cpu_write
+#define raw_cpu_write(variable, value) (void)PMUPROOF_PER_CPU(variable, =, value)
+#undef this_cpu_write
+#define this_cpu_write(variable, value) raw_cpu_write(variable, value)
+#undef raw_cpu_add
+#define raw_cpu_add(variable, value) (void)PMUPROOF_PER_CPU(variable, +=, value)
+#undef this_cpu_add
+#define this_cpu_add(variable, value) raw_cpu_add(variable, value)
+#undef raw_cpu_add_return
+#define raw_cpu_add_return(variable, value) PMUPROOF_PER_CPU(variable, +=, value)
+#undef this_cpu_add_return
+#define this_cpu_add_return(variable, value) raw_cpu_add_return(variable, value)
+
+#endif

@@ -14,13 +14,15 @@ Executor::Value Executor::local(Frame& owner, const llvm::AllocaInst& variable) 
   if (!size) throw Unmodelled("an array of variable length");
   const Object* object = nullptr;
   for (unsigned number = 0; object == nullptr || live_locals_.contains(object); ++number) {
-    object = &world_.object(Object::Kind::local, std::to_string(size->getFixedValue()) + "/" + std::to_string(number), *size);
+    object = &world_.object(Object::Kind::local, std::to_string(size->getFixedValue()) + "/" + std::to_string(number),
+                            *size);
   }
   live_locals_.insert(object);
   owner.locals.insert(object);
   summary_.local_addresses.try_emplace(descend(owner.calls, &variable), object->address);
   const llvm::StringRef name = owner.body->names.lookup(&variable);
-  Place place{.type = owner.body->local_types.lookup(&variable), .object = (name.empty() ? variable.getName() : name).str()};
+  Place place{.type = owner.body->local_types.lookup(&variable),
+              .object = (name.empty() ? variable.getName() : name).str()};
   return {world_.address(object->address), std::make_shared<const Place>(std::move(place))};
 }
 
@@ -68,7 +70,11 @@ void Executor::store(const Value& pointer, Term value) {
   const Access access = access_to(pointer, value.width() / 8);
   const auto& escaping = memory_.locals_in(value);
   escaped_locals_.insert(escaping.begin(), escaping.end());
-  record({.kind = Effect::Kind::store, .channel = "store", .shown = access.label->name, .arguments = {value}, .access = access});
+  record({.kind = Effect::Kind::store,
+          .channel = "store",
+          .shown = access.label->name,
+          .arguments = {value},
+          .access = access});
   state_.memory = memory_.store(state_.memory, access, value);
 }
 

@@ -14,8 +14,9 @@ constexpr llvm::StringLiteral hook_prefix = "pmuproof_hook_";
 /// Outside functions that only write to a log or read their arguments.
 bool only_reads(llvm::StringRef name) {
   static const std::set<llvm::StringRef> names = {
-      "_printk",   "_dev_emerg", "_dev_alert", "_dev_crit", "_dev_err", "_dev_warn",     "_dev_notice", "_dev_info",
-      "_dev_printk", "__warn_printk", "strcmp", "strncmp", "strlen", "strnlen", "memcmp", "bcmp", "__bitmap_weight"};
+      "_printk",     "_dev_emerg", "_dev_alert",  "_dev_crit",     "_dev_err",       "_dev_warn",
+      "_dev_notice", "_dev_info",  "_dev_printk", "__warn_printk", "strcmp",         "strncmp",
+      "strlen",      "strnlen",    "memcmp",      "bcmp",          "__bitmap_weight"};
   return names.contains(name);
 }
 
@@ -78,7 +79,8 @@ std::optional<Executor::Value> Executor::call_pointer(const llvm::CallBase& call
   const Value pointer = value_of(*call.getCalledOperand());
   Effect effect{.kind = Effect::Kind::call,
                 .channel = "call through " + (pointer.place ? pointer.place->origin : ""),
-                .shown = pointer.place && pointer.place->object.starts_with('*') ? pointer.place->object.substr(1) : "a function pointer",
+                .shown = pointer.place && pointer.place->object.starts_with('*') ? pointer.place->object.substr(1)
+                                                                                 : "a function pointer",
                 .arguments = argument_terms(call),
                 .target = target};
   trap(Trap::Kind::null, model::is_zero(target), target);
@@ -98,10 +100,12 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
     Effect& effect = record({.kind = Effect::Kind::unknown, .channel = "unset"});
     const std::string name = call.getName().split('.').first.str();
     effect.result = model::input("unset " + name + " " + std::to_string(width), width);
-    return Value{world_.declare(effect.result, {.origin = Origin::unset, .label = std::make_shared<const Label>(Label{.name = name})})};
+    return Value{world_.declare(
+        effect.result, {.origin = Origin::unset, .label = std::make_shared<const Label>(Label{.name = name})})};
   }
   if (const BlockOperation operation = block_operation(named); operation != BlockOperation::none) {
-    if (run_block_operation(call, operation)) return call.getType()->isVoidTy() ? Value() : value_of(*call.getArgOperand(0));
+    if (run_block_operation(call, operation))
+      return call.getType()->isVoidTy() ? Value() : value_of(*call.getArgOperand(0));
   } else if (named.isIntrinsic()) {
     return call_intrinsic(call, named);
   }
@@ -111,7 +115,8 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
   const llvm::Function& callee = code_.to_run(named);
   const std::string& name = code_.symbol(callee);
   const Function* facts = program_.function(name);
-  if (facts == nullptr && call.doesNotAccessMemory() && !call.getType()->isVoidTy()) return unknown_function(call, name, name + "()");
+  if (facts == nullptr && call.doesNotAccessMemory() && !call.getType()->isVoidTy())
+    return unknown_function(call, name, name + "()");
 
   unsigned depth = 0;
   bool recursive = false;
@@ -128,7 +133,11 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
   }
   const bool leaves_memory = facts != nullptr ? limits_.leaves_memory && limits_.leaves_memory(name)
                                               : call.onlyReadsMemory() || only_reads(name);
-  Effect effect{.kind = Effect::Kind::call, .channel = name, .shown = name, .arguments = argument_terms(call), .summarised = facts != nullptr};
+  Effect effect{.kind = Effect::Kind::call,
+                .channel = name,
+                .shown = name,
+                .arguments = argument_terms(call),
+                .summarised = facts != nullptr};
   return call_outside(call, std::move(effect), true, !leaves_memory);
 }
 
@@ -166,7 +175,8 @@ Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect
           label.is_pointer ? place : nullptr};
 }
 
-Executor::Value Executor::unknown_function(const llvm::CallBase& call, const std::string& channel, const std::string& shown) {
+Executor::Value Executor::unknown_function(const llvm::CallBase& call, const std::string& channel,
+                                           const std::string& shown) {
   if (call.getType()->isVoidTy()) return {};
   const unsigned width = code_.width(call.getType());
   if (width > model::max_term_width) throw Unmodelled("a value of " + std::to_string(width) + " bits");
@@ -174,7 +184,8 @@ Executor::Value Executor::unknown_function(const llvm::CallBase& call, const std
   std::string name = "function " + channel + " " + std::to_string(width);
   for (const Term argument : arguments) name += " " + std::to_string(argument.width());
   const auto label = std::make_shared<const Label>(Label{.name = shown, .is_pointer = call.getType()->isPointerTy()});
-  const Term result = world_.declare(model::input(name, width, arguments), {.origin = Origin::result, .label = label, .channel = channel});
+  const Term result = world_.declare(model::input(name, width, arguments),
+                                     {.origin = Origin::result, .label = label, .channel = channel});
   record({.kind = Effect::Kind::unknown, .channel = channel, .result = result});
   return {result, label->is_pointer ? std::make_shared<const Place>(target_of(shown, nullptr)) : nullptr};
 }
@@ -187,7 +198,8 @@ Executor::Value Executor::call_hook(const llvm::CallBase& call, llvm::StringRef 
     const unsigned width = code_.width(call.getType());
     if (!limits_.interrupts || round_ > 0) return {record(effect).result = model::constant(0, width)};
     effect.occurrence = next_occurrence(effect.channel);
-    return {take_result(record(effect), width, Origin::interference, {.name = "added by an interrupt before the exchange"})};
+    return {take_result(record(effect), width, Origin::interference,
+                        {.name = "added by an interrupt before the exchange"})};
   }
   if (hook.starts_with("note_")) {
     effect.kind = Effect::Kind::call;
@@ -214,10 +226,12 @@ Executor::Value Executor::call_assembly(const llvm::CallBase& call) {
 
   Effect effect{.kind = Effect::Kind::assembly, .channel = channel, .shown = shown, .arguments = argument_terms(call)};
   bool in_memory = false;
-  for (const llvm::InlineAsm::ConstraintInfo& constraint : assembly.ParseConstraints()) in_memory |= constraint.isIndirect;
+  for (const llvm::InlineAsm::ConstraintInfo& constraint : assembly.ParseConstraints())
+    in_memory |= constraint.isIndirect;
   // Under a "memory" clobber it may also go through any pointer that it is given.
   const bool clobbers = llvm::StringRef(assembly.getConstraintString()).contains("~{memory}");
-  const bool has_pointer = llvm::any_of(call.args(), [](const llvm::Value* value) { return value->getType()->isPointerTy(); });
+  const bool has_pointer =
+      llvm::any_of(call.args(), [](const llvm::Value* value) { return value->getType()->isPointerTy(); });
   const bool touches_memory = in_memory || (clobbers && has_pointer);
   return call_outside(call, std::move(effect), touches_memory, touches_memory);
 }

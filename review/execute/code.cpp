@@ -33,7 +33,8 @@ unsigned Program::Code::element_position(llvm::Type* aggregate, llvm::ArrayRef<u
   for (const unsigned index : indices) {
     auto* record = llvm::dyn_cast<llvm::StructType>(type);
     type = record != nullptr ? record->getElementType(index) : type->getArrayElementType();
-    offset += record != nullptr ? layout().getStructLayout(record)->getElementOffset(index) : layout().getTypeAllocSize(type) * index;
+    offset += record != nullptr ? layout().getStructLayout(record)->getElementOffset(index)
+                                : layout().getTypeAllocSize(type) * index;
   }
   if (layout().isBigEndian()) offset = width(aggregate) / 8 - offset - layout().getTypeStoreSize(type);
   return static_cast<unsigned>(offset * 8);
@@ -44,7 +45,8 @@ Program::Code::Offsets Program::Code::offsets(const llvm::GEPOperator& step) con
   for (auto index = llvm::gep_type_begin(step); index != llvm::gep_type_end(step); ++index) {
     const auto* number = llvm::dyn_cast<llvm::ConstantInt>(index.getOperand());
     if (llvm::StructType* record = index.getStructTypeOrNull()) {
-      found.constant += layout().getStructLayout(record)->getElementOffset(static_cast<unsigned>(number->getZExtValue()));
+      found.constant +=
+          layout().getStructLayout(record)->getElementOffset(static_cast<unsigned>(number->getZExtValue()));
       continue;
     }
     const std::uint64_t stride = index.getSequentialElementStride(layout());
@@ -79,7 +81,8 @@ BlockOperation block_operation(const llvm::Function& callee) {
 
 const llvm::Value* shift_count(const llvm::User& shift) {
   const auto* narrowed = llvm::dyn_cast<llvm::TruncInst>(shift.getOperand(1));
-  return narrowed != nullptr && narrowed->getName().starts_with("sh_prom") ? narrowed->getOperand(0) : shift.getOperand(1);
+  return narrowed != nullptr && narrowed->getName().starts_with("sh_prom") ? narrowed->getOperand(0)
+                                                                           : shift.getOperand(1);
 }
 
 const llvm::Value* settled_intrinsic(const llvm::CallBase& call) {
@@ -87,8 +90,9 @@ const llvm::Value* settled_intrinsic(const llvm::CallBase& call) {
     case llvm::Intrinsic::expect: return call.getArgOperand(0);
     case llvm::Intrinsic::is_constant: return llvm::Constant::getNullValue(call.getType());
     case llvm::Intrinsic::objectsize:  // unknown
-      return llvm::cast<llvm::Constant>(call.getArgOperand(1))->isNullValue() ? llvm::Constant::getAllOnesValue(call.getType())
-                                                                             : llvm::Constant::getNullValue(call.getType());
+      return llvm::cast<llvm::Constant>(call.getArgOperand(1))->isNullValue()
+                 ? llvm::Constant::getAllOnesValue(call.getType())
+                 : llvm::Constant::getNullValue(call.getType());
     default: return nullptr;
   }
 }

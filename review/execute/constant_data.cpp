@@ -11,7 +11,8 @@ namespace {
 constexpr std::uint64_t most_table_entries = 1024;
 
 /// A table indexed by a variable: a choice among the entries, and unknown outside them.
-Term table_entry(const Program& program, World& world, const Global& table, const Access& access, const Pointer& pointer) {
+Term table_entry(const Program& program, World& world, const Global& table, const Access& access,
+                 const Pointer& pointer) {
   const auto index_bits = static_cast<std::uint64_t>(pointer.stem.maybe_ones());
   std::uint64_t stride = std::uint64_t{1} << std::countr_zero(index_bits);
   if (pointer.stem.op() == model::Op::mul && pointer.stem[1].is_constant() && pointer.stem[1].value() <= table.size) {
@@ -21,7 +22,8 @@ Term table_entry(const Program& program, World& world, const Global& table, cons
   }
   if (table.size / stride > most_table_entries) return {};
   const std::uint64_t start = pointer.object->address;
-  const auto first = static_cast<std::uint64_t>((world.address(pointer.offset) - world.address(start)).value()) % stride;
+  const auto first =
+      static_cast<std::uint64_t>((world.address(pointer.offset) - world.address(start)).value()) % stride;
   Term value = world.contents(access, {.origin = Origin::memory});
   for (std::uint64_t offset = first; offset + access.size <= table.size; offset += stride) {
     const Term entry = initial_bytes(program, world, table.parts, offset, access.size, access.size * 8);
@@ -36,7 +38,8 @@ Term initial_bytes(const Program& program, World& world, const std::vector<Globa
                    unsigned size, unsigned width) {
   Term value = model::constant(0, size * 8);
   const auto ends_before = [&](const Global::Part& part) { return part.offset + part.size <= offset; };
-  for (auto part = std::ranges::partition_point(parts, ends_before); part != parts.end() && part->offset < offset + size; ++part) {
+  for (auto part = std::ranges::partition_point(parts, ends_before);
+       part != parts.end() && part->offset < offset + size; ++part) {
     const Bits number = part->number + (part->symbol.empty() ? 0 : program.code().address(world, part->symbol));
     const std::uint64_t from = std::max(offset, part->offset);
     const auto length = static_cast<unsigned>(std::min(offset + size, part->offset + part->size) - from);
@@ -60,7 +63,8 @@ Memory::Constants constant_data_of(const Program& program, World& world) {
     if (!is_fixed(program, *global, *access.label)) return Term();
     if (pointer.stem) return table_entry(program, world, *global, access, pointer);
     const auto offset = static_cast<std::uint64_t>((access.address - world.address(pointer.object->address)).value());
-    return offset < global->size ? initial_bytes(program, world, global->parts, offset, access.size, access.size * 8) : Term();
+    return offset < global->size ? initial_bytes(program, world, global->parts, offset, access.size, access.size * 8)
+                                 : Term();
   };
 }
 

@@ -54,7 +54,8 @@ Summary Executor::run(const std::string& name) {
     label.is_pointer = parameter.getType()->isPointerTy();
     auto place = std::make_shared<const Place>(target_of(label.name, type));
     // By position, so that a renamed parameter is the same input.
-    const Term term = model::input("parameter " + std::to_string(parameter.getArgNo()) + " " + std::to_string(width), width);
+    const Term term =
+        model::input("parameter " + std::to_string(parameter.getArgNo()) + " " + std::to_string(width), width);
     arguments.push_back({world_.declare(term, {.label = std::make_shared<const Label>(std::move(label))}), place});
     summary_.parameters.push_back(term);
   }
@@ -146,7 +147,8 @@ void Executor::summarise_loop(const llvm::Loop& loop) {
   const auto announce = [&](const Edge& edge, const char* channel) -> Effect& {
     state_ = edge.state;
     frame_->at = header.getTerminator();
-    Effect effect{.kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = live_locals_};
+    Effect effect{
+        .kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = live_locals_};
     for (const Value& value : edge.values) effect.arguments.push_back(value.term);
     return record(std::move(effect));
   };
@@ -169,7 +171,8 @@ void Executor::summarise_loop(const llvm::Loop& loop) {
     Term& term = edge.values[index].term;
     Input input = epoch;
     input.origin = Origin::loop;
-    input.label = std::make_shared<const Label>(Label{.name = phi->getName().str(), .is_pointer = phi->getType()->isPointerTy()});
+    input.label =
+        std::make_shared<const Label>(Label{.name = phi->getName().str(), .is_pointer = phi->getType()->isPointerTy()});
     const std::string name = "loop variable " + std::to_string(index) + " " + std::to_string(term.width());
     std::string unset_name;
     const Term unset = is_unset(term, unset_name);
@@ -300,7 +303,8 @@ void Executor::leave_block(const llvm::Instruction& terminator) {
     }
     go_to(from, *jump->getDefaultDest(), truth(true));
   } else if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(&terminator)) {
-    frame_->returns.push_back({state_, {exit->getReturnValue() != nullptr ? value_of(*exit->getReturnValue()) : Value()}});
+    frame_->returns.push_back(
+        {state_, {exit->getReturnValue() != nullptr ? value_of(*exit->getReturnValue()) : Value()}});
   } else if (llvm::isa<llvm::UnreachableInst>(terminator)) {
     ++ended_paths_;
   } else {

@@ -40,7 +40,8 @@ APInt FlatMemory::constant(const llvm::Constant& value, unsigned width) {
 
 const FlatMemory::Bytes* FlatMemory::initial(std::uint64_t address, bool only_if_never_written) {
   const Object* object = world_.object_near(address);
-  const Global* global = object != nullptr && object->kind == Object::Kind::symbol ? program_.global(object->name) : nullptr;
+  const Global* global =
+      object != nullptr && object->kind == Object::Kind::symbol ? program_.global(object->name) : nullptr;
   if (global == nullptr || !global->defined || address - object->address >= global->size) return nullptr;
   if (only_if_never_written && (!global->never_written || global->per_cpu)) return nullptr;
   if (!images_.contains(global)) images_[global] = image(global->parts, object->address);

@@ -28,7 +28,9 @@ class FlatMemory {
   Bytes image(const std::vector<Global::Part>& parts, std::uint64_t address);
   /// The initial contents of the global that lies at an address.
   const Bytes* initial(std::uint64_t address, bool only_if_never_written);
-  std::uint64_t wrapped(std::uint64_t address) const { return static_cast<std::uint64_t>(address & model::all_ones(world_.pointer_width())); }
+  std::uint64_t wrapped(std::uint64_t address) const {
+    return static_cast<std::uint64_t>(address & model::all_ones(world_.pointer_width()));
+  }
 
   const Program& program_;
   World& world_;

@@ -51,7 +51,8 @@ bool is_library_code(const llvm::DILocation* location) {
 
 const Executor::Frame& Executor::source_frame() const {
   const Frame* frame = frame_;
-  while (frame->caller != nullptr && (frame->at == nullptr || is_library_code(frame->at->getDebugLoc()))) frame = frame->caller;
+  while (frame->caller != nullptr && (frame->at == nullptr || is_library_code(frame->at->getDebugLoc())))
+    frame = frame->caller;
   return *frame;
 }
 
@@ -65,7 +66,8 @@ Location Executor::location() const {
 void Executor::trap(Trap::Kind kind, Term fails, Term operand, std::string subject) {
   fails = state_.path.narrowed(fails);
   if (fails.is_false()) return;
-  summary_.traps.push_back({kind, state_.path.condition(), fails, operand, std::move(subject), location(), source_frame().name});
+  summary_.traps.push_back(
+      {kind, state_.path.condition(), fails, operand, std::move(subject), location(), source_frame().name});
 }
 
 Term Executor::is_unset(Term value, std::string& name) {
@@ -106,9 +108,11 @@ Executor::Value Executor::value_of(const llvm::Value& value) {
 Executor::Value Executor::constant_value(const llvm::Constant& fixed) {
   const unsigned width = code_.width(fixed.getType());
   if (width == 0 || width > model::max_term_width) throw Unmodelled("a value of " + std::to_string(width) + " bits");
-  if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&fixed)) return {constant(to_bits(number->getValue()), width)};
+  if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&fixed))
+    return {constant(to_bits(number->getValue()), width)};
   if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&fixed)) {
-    return {world_.address(code_.address(world_, code_.symbol(*variable))), std::make_shared<const Place>(place_of(code_, *variable))};
+    return {world_.address(code_.address(world_, code_.symbol(*variable))),
+            std::make_shared<const Place>(place_of(code_, *variable))};
   }
   if (llvm::isa<llvm::ConstantExpr>(fixed)) return compute(fixed);
   std::vector<Global::Part> parts;
@@ -124,14 +128,16 @@ Executor::Value Executor::step_pointer(const llvm::GEPOperator& step) {
     address = address + model::sign_extend(term_of(*index), world_.pointer_width()) * world_.address(scale);
   }
   const auto name_of = [this](const llvm::Value* value) {
-    while (!frame_->body->names.contains(value) && llvm::isa<llvm::CastInst>(value)) value = llvm::cast<llvm::CastInst>(value)->getOperand(0);
+    while (!frame_->body->names.contains(value) && llvm::isa<llvm::CastInst>(value))
+      value = llvm::cast<llvm::CastInst>(value)->getOperand(0);
     return frame_->body->names.lookup(value).str();
   };
   const auto constant_of = [this](const llvm::Value* value) {
     const Term index = model::sign_extend(term_of(*value), 64);
     return index.is_constant() ? std::optional(static_cast<std::int64_t>(index.value())) : std::nullopt;
   };
-  return {address, std::make_shared<const Place>(advance(code_, base.place ? *base.place : Place(), step, name_of, constant_of))};
+  return {address, std::make_shared<const Place>(
+                       advance(code_, base.place ? *base.place : Place(), step, name_of, constant_of))};
 }
 
 Term Executor::arithmetic(const llvm::User& operation) {
@@ -190,7 +196,8 @@ Executor::Value Executor::compute(const llvm::User& operation) {
     }
     case Instruction::ExtractValue: {
       const auto indices = llvm::cast<llvm::ExtractValueInst>(operation).getIndices();
-      return {model::extract(operand(0).term, code_.element_position(operation.getOperand(0)->getType(), indices), width)};
+      return {
+          model::extract(operand(0).term, code_.element_position(operation.getOperand(0)->getType(), indices), width)};
     }
     case Instruction::InsertValue: {
       const unsigned low = code_.element_position(type, llvm::cast<llvm::InsertValueInst>(operation).getIndices());

@@ -39,15 +39,21 @@ Term reversed(Term value, unsigned unit) {
 Term funnel_shift(Term high, Term low, Term count, bool left) {
   const Term width = constant(high.width(), high.width());
   const Term shift = model::binary(model::Op::urem, count, width);
-  return left ? model::shl(high, shift) | model::lshr(low, width - shift) : model::lshr(low, shift) | model::shl(high, width - shift);
+  return left ? model::shl(high, shift) | model::lshr(low, width - shift)
+              : model::lshr(low, shift) | model::shl(high, width - shift);
 }
 
 /// The result and whether it overflowed.
 std::pair<Term, Term> with_overflow(const llvm::WithOverflowInst& call, Term a, Term b) {
-  if (a.width() * 2 > model::max_term_width) throw Unmodelled("an overflow check on " + std::to_string(a.width()) + " bits");
-  const auto widen = [&](Term term) { return call.isSigned() ? model::sign_extend(term, a.width() * 2) : resize(term, a.width() * 2); };
+  if (a.width() * 2 > model::max_term_width)
+    throw Unmodelled("an overflow check on " + std::to_string(a.width()) + " bits");
+  const auto widen = [&](Term term) {
+    return call.isSigned() ? model::sign_extend(term, a.width() * 2) : resize(term, a.width() * 2);
+  };
   const auto opcode = call.getBinaryOp();
-  const model::Op op = opcode == llvm::Instruction::Add ? model::Op::add : opcode == llvm::Instruction::Sub ? model::Op::sub : model::Op::mul;
+  const model::Op op = opcode == llvm::Instruction::Add   ? model::Op::add
+                       : opcode == llvm::Instruction::Sub ? model::Op::sub
+                                                          : model::Op::mul;
   const Term narrow = model::binary(op, a, b);
   const Term wide = model::binary(op, widen(a), widen(b));
   return {narrow, model::ne(wide, widen(resize(wide, a.width())))};
@@ -76,11 +82,13 @@ Executor::Value Executor::call_intrinsic(const llvm::CallBase& call, const llvm:
     case id::bitreverse: return {reversed(x[0], 1)};
     case id::fshl: return {funnel_shift(x[0], x[1], x[2], true)};
     case id::fshr: return {funnel_shift(x[0], x[1], x[2], false)};
-    case id::abs: return {model::ite(model::slt(x[0], constant(0, x[0].width())), constant(0, x[0].width()) - x[0], x[0])};
+    case id::abs:
+      return {model::ite(model::slt(x[0], constant(0, x[0].width())), constant(0, x[0].width()) - x[0], x[0])};
     case id::read_register:
     case id::read_volatile_register:
     case id::returnaddress:
-    case id::frameaddress: return unknown_function(call, callee.getName().str(), callee.getName().split('.').second.str());
+    case id::frameaddress:
+      return unknown_function(call, callee.getName().str(), callee.getName().split('.').second.str());
     default: throw Unmodelled("the built-in " + callee.getName().str());
   }
 }

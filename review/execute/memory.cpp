@@ -10,7 +10,9 @@ using model::Op;
 constexpr std::size_t most_cases = 48;
 constexpr std::size_t most_reads = 3'000'000;
 
-bool is_kind(const Pointer& pointer, Object::Kind kind) { return pointer.object != nullptr && pointer.object->kind == kind; }
+bool is_kind(const Pointer& pointer, Object::Kind kind) {
+  return pointer.object != nullptr && pointer.object->kind == kind;
+}
 
 }  // namespace
 
@@ -171,7 +173,8 @@ Term Memory::read_at(Snapshot state, const Access& access, const Pointer& pointe
   while (state != nullptr && !affects(*state, access, pointer)) state = state->earlier;
   if (state == nullptr) {
     if (is_kind(pointer, Object::Kind::counter)) return model::constant(0, access.size * 8);
-    return world_.contents(access, {.origin = is_kind(pointer, Object::Kind::local) ? Origin::garbage : Origin::memory});
+    return world_.contents(access,
+                           {.origin = is_kind(pointer, Object::Kind::local) ? Origin::garbage : Origin::memory});
   }
   const Key key{state, access.address, access.size};
   if (const auto known = read_.find(key); known != read_.end()) return known->second;

@@ -22,8 +22,8 @@ struct MemoryState {
   Term value;
   Access access;
   Pointer pointer;
-  Input epoch;                      ///< of an overwrite
-  bool overwrites_shared = false;   ///< all memory but locals
+  Input epoch;                     ///< of an overwrite
+  bool overwrites_shared = false;  ///< all memory but locals
   std::set<const Object*> locals;  ///< overwritten
 };
 

@@ -31,7 +31,8 @@ std::vector<const DIDerivedType*> members_at(const DICompositeType& record, std:
     const auto length = static_cast<std::int64_t>(member->getSizeInBits());
     const std::int64_t reach = member->isBitField() ? std::int64_t{size} * 8 : 1;
     const bool open_array = length == 0 && has_tag(stripped(member->getBaseType()), dwarf::DW_TAG_array_type);
-    if (low < offset * 8 + reach && (offset * 8 < low + length || (open_array && found.empty()))) found.push_back(member);
+    if (low < offset * 8 + reach && (offset * 8 < low + length || (open_array && found.empty())))
+      found.push_back(member);
   }
   return found;
 }
@@ -74,7 +75,8 @@ bool holds_struct(const DIType* type, std::int64_t offset, const DICompositeType
   if (record == nullptr) return false;
   if (offset == 0 && record->getName() == wanted.getName()) return true;
   return llvm::any_of(members_at(*record, offset, 1), [&](const DIDerivedType* member) {
-    return holds_struct(member->getBaseType(), offset - static_cast<std::int64_t>(member->getOffsetInBits() / 8), wanted);
+    return holds_struct(member->getBaseType(), offset - static_cast<std::int64_t>(member->getOffsetInBits() / 8),
+                        wanted);
   });
 }
 
@@ -135,7 +137,8 @@ Resolved resolve(const Place& place, unsigned size) {
     const DICompositeType* record = as_record(type);
     const bool indexed = !place.indices.empty() && place.indices[0].starts_with('*');
     if (indexed) path.name = element_path(path.name, place.indices[indices_used++].substr(1));
-    if (offset >= bytes(type) && (record == nullptr || members_at(*record, offset, size).empty())) index_by(bytes(type));
+    if (offset >= bytes(type) && (record == nullptr || members_at(*record, offset, size).empty()))
+      index_by(bytes(type));
   }
 
   std::string owner;
@@ -199,7 +202,8 @@ Place advance(const Program::Code& code, Place base, const llvm::GEPOperator& st
   if (record != nullptr && !holds_struct(base.type, base.offset, *record)) {
     // A cast or container_of led here, so the place so far says nothing about this struct.
     std::string name = name_of(step.getPointerOperand());
-    if (name.empty()) name = base.object.starts_with('*') && base.offset == 0 ? base.object.substr(1) : record->getName().str();
+    if (name.empty())
+      name = base.object.starts_with('*') && base.offset == 0 ? base.object.substr(1) : record->getName().str();
     const bool is_global = llvm::isa<llvm::GlobalVariable>(step.getPointerOperand());
     base = {.type = record, .object = is_global ? base.object : "*" + name};
   }
@@ -210,7 +214,8 @@ Place advance(const Program::Code& code, Place base, const llvm::GEPOperator& st
       const auto offset = code.layout().getStructLayout(fields)->getElementOffset(static_cast<unsigned>(*constant));
       base.offset += static_cast<std::int64_t>(offset.getFixedValue());
     } else if (constant) {
-      base.offset += *constant * static_cast<std::int64_t>(index.getSequentialElementStride(code.layout()).getFixedValue());
+      base.offset +=
+          *constant * static_cast<std::int64_t>(index.getSequentialElementStride(code.layout()).getFixedValue());
     } else {
       const std::string name = name_of(index.getOperand());
       const bool whole_object = first && base.offset == 0 && base.indices.empty() && base.members.empty() &&

@@ -33,7 +33,8 @@ PlainFunction PlainFile::run(const std::string& name, unsigned rounds) const {
   if (!summary->cut_reasons.empty()) function.incomplete_reason = *summary->cut_reasons.begin();
   for (const Term input : summary->result ? model::inputs_of(summary->result) : std::vector<Term>()) {
     const Input& source = *world->find(input);
-    const bool own = source.origin == Origin::parameter || source.origin == Origin::unset || source.origin == Origin::garbage;
+    const bool own =
+        source.origin == Origin::parameter || source.origin == Origin::unset || source.origin == Origin::garbage;
     const Object* object = source.address ? world->split(source.address).object : nullptr;
     const Global* table = object != nullptr ? program_->global(object->name) : nullptr;
     if (own || (table != nullptr && table->defined && table->never_written)) continue;

@@ -18,7 +18,8 @@ namespace {
 llvm::CallInst* add_marker(llvm::Instruction& before, llvm::StringRef name, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments) {
   auto* type = llvm::FunctionType::get(result, true);
-  return llvm::CallInst::Create(before.getModule()->getOrInsertFunction(name, type), arguments, "", before.getIterator());
+  return llvm::CallInst::Create(before.getModule()->getOrInsertFunction(name, type), arguments, "",
+                                before.getIterator());
 }
 
 const llvm::Function* first_callee(const llvm::BasicBlock& block) {
@@ -37,7 +38,8 @@ void straighten_checks(llvm::Function& function) {
       const bool bounds = callee != nullptr && callee->getIntrinsicID() == llvm::Intrinsic::ubsantrap && side == 1;
       if (!bounds && (callee == nullptr || !callee->hasFnAttribute("dontcall-error"))) continue;
       if (bounds) {
-        add_marker(*branch, bounds_marker, branch->getType(), branch->getCondition())->setDebugLoc(branch->getDebugLoc());
+        add_marker(*branch, bounds_marker, branch->getType(), branch->getCondition())
+            ->setDebugLoc(branch->getDebugLoc());
       }
       branch->getSuccessor(side)->removePredecessor(&block);
       llvm::ReplaceInstWithInst(branch, llvm::BranchInst::Create(branch->getSuccessor(1 - side)));

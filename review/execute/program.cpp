@@ -158,7 +158,8 @@ Label Program::label(const Global& global, const Global::Part& part) const {
 
 std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> Program::layout() const {
   std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> fields;
-  const auto add = [&](const auto& self, const std::string& owner, const llvm::DICompositeType& record, std::uint64_t start) -> void {
+  const auto add = [&](const auto& self, const std::string& owner, const llvm::DICompositeType& record,
+                       std::uint64_t start) -> void {
     for (const llvm::DINode* element : record.getElements()) {
       const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(element);
       if (member == nullptr) continue;

@@ -19,8 +19,8 @@ struct Function {
   Location location;
   bool exported = false;
   bool address_taken = false;
-  bool modelled = false;   ///< a kernel primitive: its model runs in its place
-  bool borrowed = false;   ///< from another file
+  bool modelled = false;  ///< a kernel primitive: its model runs in its place
+  bool borrowed = false;  ///< from another file
   bool loops = false;
   bool has_effects = false;  ///< by itself stores outside its locals, or calls what has no body here
   bool runnable = true;

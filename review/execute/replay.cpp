@@ -22,10 +22,15 @@ struct Stopped : std::exception {};
 class Interpreter {
  public:
   Interpreter(const Summary& summary, World& world, model::Evaluator& values)
-      : summary_(summary), code_(summary.program->code()), world_(world), values_(values), memory_(*summary.program, world) {}
+      : summary_(summary),
+        code_(summary.program->code()),
+        world_(world),
+        values_(values),
+        memory_(*summary.program, world) {}
 
   void check() {
-    load_inputs([](const Input& input) { return input.origin == Origin::memory || input.origin == Origin::garbage; }, false);
+    load_inputs([](const Input& input) { return input.origin == Origin::memory || input.origin == Origin::garbage; },
+                false);
     std::vector<APInt> arguments;
     for (const Term parameter : summary_.parameters) arguments.push_back(value(parameter));
     bool returned = true;
@@ -41,7 +46,8 @@ class Interpreter {
     for (const auto kind : {Trap::Kind::shift, Trap::Kind::division, Trap::Kind::index, Trap::Kind::unset}) {
       const bool predicted = values_(summary_.trapped(kind)) != 0;
       // Only the use of an unset register is seen here, not of unset memory.
-      if (predicted != traps_.contains(kind) && (kind != Trap::Kind::unset || !predicted)) throw Mismatch("other undefined behaviour");
+      if (predicted != traps_.contains(kind) && (kind != Trap::Kind::unset || !predicted))
+        throw Mismatch("other undefined behaviour");
     }
   }
 
@@ -93,13 +99,17 @@ class Interpreter {
     const Effect& effect = *next_effect();
     ++position_;
     for (unsigned index = 0; index < effect.arguments.size() && index < call.arg_size(); ++index) {
-      if (get(frame, *call.getArgOperand(index)) != value(effect.arguments[index])) throw Mismatch("other arguments to " + effect.shown);
+      if (get(frame, *call.getArgOperand(index)) != value(effect.arguments[index]))
+        throw Mismatch("other arguments to " + effect.shown);
     }
     compare_stores("before " + effect.shown);
     if (effect.writes_memory) {
-      load_inputs([&](const Input& input) {
-        return input.origin == Origin::overwritten && input.channel == effect.channel && values_(input.occurrence) == values_(effect.occurrence);
-      }, true);
+      load_inputs(
+          [&](const Input& input) {
+            return input.origin == Origin::overwritten && input.channel == effect.channel &&
+                   values_(input.occurrence) == values_(effect.occurrence);
+          },
+          true);
     }
     return effect.result ? value(effect.result) : APInt();
   }
@@ -128,10 +138,12 @@ class Interpreter {
     if (Instruction::isIntDivRem(opcode) && (b.isZero() || (is_signed && a.isMinSignedValue() && b.isAllOnes()))) {
       traps_.insert(Trap::Kind::division);
       if (opcode == Instruction::URem || opcode == Instruction::SRem) return b.isZero() ? a : APInt(a.getBitWidth(), 0);
-      return !b.isZero() ? a : is_signed && a.isNegative() ? APInt(a.getBitWidth(), 1) : APInt::getAllOnes(a.getBitWidth());
+      return !b.isZero()                   ? a
+             : is_signed && a.isNegative() ? APInt(a.getBitWidth(), 1)
+                                           : APInt::getAllOnes(a.getBitWidth());
     }
-    llvm::Constant* folded = llvm::ConstantFoldBinaryOpOperands(opcode, llvm::ConstantInt::get(code_.context, a),
-                                                               llvm::ConstantInt::get(code_.context, b), code_.layout());
+    llvm::Constant* folded = llvm::ConstantFoldBinaryOpOperands(
+        opcode, llvm::ConstantInt::get(code_.context, a), llvm::ConstantInt::get(code_.context, b), code_.layout());
     return llvm::cast<llvm::ConstantInt>(folded)->getValue();
   }
 
@@ -147,7 +159,9 @@ class Interpreter {
       case Instruction::Store: memory_.store(operand(1).getZExtValue(), operand(0)); return APInt();
       case Instruction::Select: return operand(operand(0).isZero() ? 2 : 1);
       case Instruction::ICmp:
-        return {1, llvm::ICmpInst::compare(operand(0), operand(1), llvm::cast<llvm::ICmpInst>(operation).getPredicate()) ? 1U : 0U};
+        return {1, llvm::ICmpInst::compare(operand(0), operand(1), llvm::cast<llvm::ICmpInst>(operation).getPredicate())
+                       ? 1U
+                       : 0U};
       case Instruction::GetElementPtr: {
         const auto [offset, scaled] = code_.offsets(llvm::cast<llvm::GEPOperator>(operation));
         APInt address = operand(0) + offset;
@@ -155,11 +169,13 @@ class Interpreter {
         return address;
       }
       case Instruction::ExtractValue:
-        return operand(0).extractBits(width, code_.element_position(operation.getOperand(0)->getType(),
-                                                                    llvm::cast<llvm::ExtractValueInst>(operation).getIndices()));
+        return operand(0).extractBits(
+            width, code_.element_position(operation.getOperand(0)->getType(),
+                                          llvm::cast<llvm::ExtractValueInst>(operation).getIndices()));
       case Instruction::InsertValue: {
         APInt whole = operand(0);
-        whole.insertBits(operand(1), code_.element_position(operation.getType(), llvm::cast<llvm::InsertValueInst>(operation).getIndices()));
+        whole.insertBits(operand(1), code_.element_position(operation.getType(),
+                                                            llvm::cast<llvm::InsertValueInst>(operation).getIndices()));
         return whole;
       }
       default: throw Mismatch(std::string("the instruction ") + Instruction::getOpcodeName(opcode));
@@ -188,7 +204,8 @@ class Interpreter {
     std::vector<APInt> arguments;
     if (callee == nullptr) {
       const Object* object = world_.object_near(get(frame, *call.getCalledOperand()).getZExtValue());
-      callee = object == nullptr ? nullptr : llvm::dyn_cast_or_null<llvm::Function>(code_.by_symbol.lookup(object->name));
+      callee =
+          object == nullptr ? nullptr : llvm::dyn_cast_or_null<llvm::Function>(code_.by_symbol.lookup(object->name));
       if (callee == nullptr) throw Mismatch("a call through a pointer");
     }
     const BlockOperation operation = block_operation(*callee);
@@ -211,7 +228,8 @@ class Interpreter {
       return branch->getSuccessor(branch->isConditional() && get(frame, *branch->getCondition()).isZero() ? 1 : 0);
     }
     if (const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator)) {
-      return choice->findCaseValue(llvm::ConstantInt::get(code_.context, get(frame, *choice->getCondition())))->getCaseSuccessor();
+      return choice->findCaseValue(llvm::ConstantInt::get(code_.context, get(frame, *choice->getCondition())))
+          ->getCaseSuccessor();
     }
     const auto* jump = llvm::dyn_cast<llvm::CallBrInst>(&terminator);
     if (jump == nullptr) throw Stopped();
@@ -224,12 +242,14 @@ class Interpreter {
     const Body& body = code_.body(function);
     Frame frame;
     frame.calls = calls;
-    for (const llvm::Argument& parameter : body.function->args()) frame.values[&parameter] = arguments[parameter.getArgNo()];
+    for (const llvm::Argument& parameter : body.function->args())
+      frame.values[&parameter] = arguments[parameter.getArgNo()];
     for (const llvm::BasicBlock* block = body.order.front();;) {
       for (const Instruction& instruction : *block) {
         if (++steps_ > most_steps) throw Mismatch("no end");
         if (llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction)) continue;
-        if (llvm::any_of(instruction.operands(), [&](const llvm::Use& used) { return frame.unset.contains(used.get()); })) {
+        if (llvm::any_of(instruction.operands(),
+                         [&](const llvm::Use& used) { return frame.unset.contains(used.get()); })) {
           traps_.insert(Trap::Kind::unset);
         }
         const auto* site = llvm::dyn_cast<llvm::CallBase>(&instruction);

@@ -74,7 +74,7 @@ struct Summary {
   std::vector<Trap> traps;
   std::vector<Access> loads;
   std::vector<Term> pointers;  ///< the inputs that it dereferences
-  std::vector<Term> tests;  ///< the conditions of all branches
+  std::vector<Term> tests;     ///< the conditions of all branches
 
   /// Where this is true, a loop bound or unmodelled code was met, and the rest of the summary means nothing.
   Term cut;

@@ -81,7 +81,8 @@ class Fingerprint {
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&operation)) {
       for (const llvm::BasicBlock* block : phi->blocks()) add_operand(*block);
     }
-    if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&operation)) mix(llvm::hash_value(part->getIndices()));
+    if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&operation))
+      mix(llvm::hash_value(part->getIndices()));
     if (const auto* part = llvm::dyn_cast<llvm::InsertValueInst>(&operation)) mix(llvm::hash_value(part->getIndices()));
   }
 
@@ -162,7 +163,8 @@ void Program::Code::flatten(const llvm::Constant& value, std::uint64_t offset, s
   llvm::Type* type = value.getType();
   if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
     for (unsigned index = 0; index < record->getNumElements(); ++index) {
-      flatten(*value.getAggregateElement(index), offset + layout().getStructLayout(record)->getElementOffset(index), parts);
+      flatten(*value.getAggregateElement(index), offset + layout().getStructLayout(record)->getElementOffset(index),
+              parts);
     }
     return;
   }
@@ -213,7 +215,8 @@ Function survey_function(Program::Code& code, const llvm::Function& function) {
     const llvm::Value* accessed = llvm::getLoadStorePointerOperand(&instruction);
     const bool on_local = accessed != nullptr && llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(accessed));
     if (!on_local && !llvm::isa<llvm::AllocaInst, llvm::BranchInst>(instruction)) ++facts.size;
-    if (type->isFloatingPointTy() || (type->isSized() && code.width(type) > model::max_term_width)) facts.runnable = false;
+    if (type->isFloatingPointTy() || (type->isSized() && code.width(type) > model::max_term_width))
+      facts.runnable = false;
     if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
       survey_call(code, *call, facts);
     } else if (!llvm::isa<llvm::LoadInst>(instruction) && instruction.mayWriteToMemory() && !on_local) {

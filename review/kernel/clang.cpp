@@ -32,7 +32,8 @@ constexpr std::string_view guard = "__asm__(\".end\");\n";
 
 const std::vector<std::string>& common_flags() {
   static const std::vector<std::string> flags{
-      "-O2", "-Xclang", "-disable-llvm-passes", "-gdwarf-4", "-fno-discard-value-names",
+      "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-gdwarf-4",
+      "-fno-discard-value-names",
       // Moving a line must not change behaviour.
       "-Wno-builtin-macro-redefined", "-D__LINE__=0", "-fsanitize=array-bounds", "-fsanitize-trap=array-bounds",
       "-fno-sanitize-ignorelist", "-fno-stack-protector", "-ffile-compilation-dir=.",

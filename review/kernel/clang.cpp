@@ -138,17 +138,18 @@ ClangResult run_clang(const ClangJob& job) {
   return result;
 }
 
-const std::string& clang_identity() {
+const std::string& clang_program_identity() {
   static const std::string identity = [] {
     const auto found = llvm::sys::findProgramByName(clang);
     if (!found) throw InputError(std::string(clang) + " is needed, and is not installed or not on the PATH");
     const fs::path program = fs::canonical(*found);
     return digest({program.string(), std::to_string(fs::file_size(program)),
-                   std::to_string(fs::last_write_time(program).time_since_epoch().count()), guard,
-                   joined(common_flags(), " ")});
+                   std::to_string(fs::last_write_time(program).time_since_epoch().count())});
   }();
   return identity;
 }
+
+std::string clang_identity() { return digest({clang_program_identity(), guard, joined(common_flags(), " ")}); }
 
 std::string first_error(const std::string& diagnostics) {
   constexpr std::size_t longest = 300;

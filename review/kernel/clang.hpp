@@ -36,8 +36,11 @@ struct ClangResult {
 /// Throws InputError if Clang is missing, or fails for a reason other than the text.
 ClangResult run_clang(const ClangJob& job);
 
+/// Changes whenever Clang does.
+const std::string& clang_program_identity();
+
 /// Changes whenever Clang, or the way that we run it, does.
-const std::string& clang_identity();
+std::string clang_identity();
 
 /// The first line of the diagnostics that tells of an error.
 std::string first_error(const std::string& diagnostics);

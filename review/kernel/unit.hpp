@@ -13,7 +13,8 @@ namespace pmu::review {
 
 /// One C file as Clang saw it.
 struct Unit {
-  std::string path;  ///< relative to the tree, as are the file names in its debug information
+  /// Relative to the tree. So are the file names in its debug information, where ".." may occur.
+  std::string path;
   /// LLVM IR, text or bitcode, before any pass. Null where the file does not exist on this side of the patch.
   std::shared_ptr<const std::string> ir;
   /// Compiles the perf files of the same tree state that define these functions. May be empty.

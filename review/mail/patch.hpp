@@ -19,6 +19,7 @@ struct Hunk {
   unsigned new_start = 0;
   std::string heading;  ///< what follows the second "@@": usually the start of the enclosing function
   std::vector<HunkLine> lines;
+  unsigned source_line = 0;  ///< where its "@@" stands in the patch's source
 };
 
 struct FileChange {
@@ -37,6 +38,7 @@ struct Patch {
   std::string date;
   std::string message_id;
   std::vector<FileChange> files;
+  std::string source;  ///< what it was read from, for messages
 };
 
 }  // namespace pmu::review

@@ -1,0 +1,41 @@
+// Compiles a tree's files in any patched state, through the cache.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "review/kernel/outline.hpp"
+#include "review/kernel/prepare.hpp"
+#include "review/kernel/tree.hpp"
+
+namespace pmu::review {
+
+/// The configuration in which a file is compiled.
+struct Target {
+  const Prepared* prepared = nullptr;
+  /// Options that the file needs and Kconfig would not give, which are defined by hand.
+  std::vector<std::string> forced;
+};
+
+enum class Preamble : std::uint8_t {
+  plain,
+  precompiled,  ///< pays from the second compile of a file with the same headers
+};
+
+struct Compiled {
+  std::shared_ptr<const std::string> ir;  ///< null if the file does not compile
+  std::string error;
+};
+
+Compiled compile_file(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);
+
+/// Of the `branches` in `file`, the indices of those that are compiled when `path` is.
+std::set<std::size_t> live_branches(const Snapshot& snapshot, const std::string& path, const Target& target,
+                                    const std::string& file, const std::vector<Branch>& branches);
+
+/// The functions and variables that bitcode names.
+std::set<std::string> symbols_in(const std::string& ir);
+
+}  // namespace pmu::review

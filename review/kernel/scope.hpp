@@ -1,0 +1,32 @@
+// Which of a tree's files are perf's, and searching the others.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "review/kernel/tree.hpp"
+
+namespace pmu::review {
+
+inline bool is_c_file(std::string_view path) { return path.ends_with(".c"); }
+inline bool is_header(std::string_view path) { return path.ends_with(".h"); }
+
+/// Whether it lies in a folder whose C is compiled into a kernel; tools/ and scripts/ are not.
+bool is_kernel_code(std::string_view path);
+
+/// The C files and headers that are perf's by their place: quick to list. Sorted.
+std::vector<std::string> perf_files_by_place(const Snapshot& snapshot);
+
+/// The C files among those, and every other that registers a PMU or counts for one. Reads the whole tree.
+std::vector<std::string> perf_sources(const Snapshot& snapshot);
+
+/// All of the kernel's C files and headers. Sorted.
+std::vector<std::string> kernel_files(const Snapshot& snapshot);
+
+/// Those of `paths` whose text passes the test, which runs on many threads.
+std::vector<std::string> files_where(const Snapshot& snapshot, const std::vector<std::string>& paths,
+                                     const std::function<bool(std::string_view text)>& test);
+
+}  // namespace pmu::review

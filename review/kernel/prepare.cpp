@@ -139,7 +139,9 @@ fs::path generate_headers(const Tree& tree, const Architecture& architecture, co
   for (const std::string_view name : words_of(turned_off)) settings[std::string(name)] = false;
   write_file(build / ".config", with_settings(start, settings));
   make(farm.path(), architecture, {"olddefconfig"});
-  make(farm.path(), architecture, {"--eval=keep-environment: ; @env -0 > environment", "keep-environment", "prepare"});
+  // Every sub-make gets this rule; the dot keeps it from becoming their default goal.
+  make(farm.path(), architecture,
+       {"--eval=.keep-environment: ; @env -0 > environment", ".keep-environment", "prepare"});
 
   const TemporaryFolder draft(scratch_folder());
   const Tree built(build);

@@ -46,12 +46,15 @@ std::vector<std::string> perf_files_by_place(const Snapshot& snapshot) {
   return {found.begin(), found.end()};
 }
 
-std::vector<std::string> perf_sources(const Snapshot& snapshot) {
-  std::vector<std::string> all = kernel_files(snapshot);
-  std::erase_if(all, is_header);
+std::vector<std::string> perf_sources(const Snapshot& snapshot, const std::string& folder) {
+  const auto is_wanted = [&](const std::string& path) {
+    return is_c_file(path) && (folder.empty() || path.starts_with(folder + "/"));
+  };
+  std::vector<std::string> all = folder.empty() ? kernel_files(snapshot) : snapshot.files_under(folder);
+  std::erase_if(all, std::not_fn(is_wanted));
   std::set<std::string> found;
   std::ranges::move(files_where(snapshot, all, registers_or_counts), std::inserter(found, found.end()));
-  std::ranges::copy_if(perf_files_by_place(snapshot), std::inserter(found, found.end()), is_c_file);
+  std::ranges::copy_if(perf_files_by_place(snapshot), std::inserter(found, found.end()), is_wanted);
   return {found.begin(), found.end()};
 }
 

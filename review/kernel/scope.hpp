@@ -19,8 +19,8 @@ bool is_kernel_code(std::string_view path);
 /// The C files and headers that are perf's by their place: quick to list. Sorted.
 std::vector<std::string> perf_files_by_place(const Snapshot& snapshot);
 
-/// The C files among those, and every other that registers a PMU or counts for one. Reads the whole tree.
-std::vector<std::string> perf_sources(const Snapshot& snapshot);
+/// The C files among those, and every other that registers a PMU or counts for one. Reads the whole folder.
+std::vector<std::string> perf_sources(const Snapshot& snapshot, const std::string& folder = "");
 
 /// All of the kernel's C files and headers. Sorted.
 std::vector<std::string> kernel_files(const Snapshot& snapshot);

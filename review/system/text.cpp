@@ -71,6 +71,12 @@ bool consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+std::string some_of(std::vector<std::string> items, std::size_t most) {
+  const std::size_t others = items.size() - std::min(most, items.size());
+  items.resize(items.size() - others);
+  return joined(items, ", ") + (others == 0 ? "" : fmt::format(" and {} more", others));
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {

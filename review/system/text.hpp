@@ -38,6 +38,9 @@ std::string joined(const Range& pieces, std::string_view separator) {
   return text;
 }
 
+/// "a, b and 3 more"
+std::string some_of(std::vector<std::string> items, std::size_t most);
+
 /// Valid UTF-8 that cannot steer a terminal: control characters but tab and newline are spelled out, as in "\x1b".
 std::string printable(std::string_view text);
 /// The start of a stranger's line, printable and in quotes, for a message.

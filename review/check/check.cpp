@@ -1,0 +1,59 @@
+#include "review/check/check.hpp"
+
+#include <fmt/core.h>
+
+#include "review/check/tree_check.hpp"
+#include "review/check/verdict.hpp"
+#include "review/system/error.hpp"
+#include "review/system/text.hpp"
+
+namespace pmu::review {
+namespace {
+
+void report_in_order(std::size_t count, const std::function<PatchReport(std::size_t)>& check, const ReportSink& sink) {
+  std::mutex mutex;
+  std::map<std::size_t, PatchReport> waiting;
+  std::size_t next = 0;
+  for_each_index(count, [&](std::size_t index) {
+    PatchReport report = check(index);
+    const std::lock_guard lock(mutex);
+    waiting.emplace(index, std::move(report));
+    for (; waiting.contains(next); ++next) sink(std::move(waiting.extract(next).mapped()));
+  });
+}
+
+}  // namespace
+
+void check_series(const std::vector<Patch>& patches, const Workspace& workspace, const Profiles& profiles,
+                  const ReportSink& sink) {
+  std::vector<Step> steps;
+  for (const Patch& patch : patches) {
+    try {
+      steps.push_back(apply_patch(patch, steps.empty() ? Snapshot(workspace.tree()) : steps.back().after));
+    } catch (const InputError& failure) {
+      throw InputError(fmt::format("{} does not apply to {}: {}\nWith --no-tree, it is judged from the mail alone.",
+                                   quoted_line(patch.subject), workspace.tree().root().string(), failure.what()));
+    }
+  }
+  report_in_order(
+      patches.size(),
+      [&](std::size_t index) { return check_in_tree(patches[index], steps[index], workspace, profiles); }, sink);
+}
+
+void check_mails(const std::vector<Patch>& patches, const MailOnly& options, const Profiles& profiles,
+                 const ReportSink& sink) {
+  const auto check = [&](std::size_t index) {
+    Patch code = patches[index];
+    Tally tally(code);
+    tally.add_other_files();
+    std::erase_if(code.files, [](const FileChange& change) { return !is_judged(change.path()); });
+    for (const Judgement& judgement : judge_from_mail(code, options, profiles))
+      tally.add(judgement, options.architecture);
+    PatchReport report = std::move(tally).finish();
+    report.conditional = true;
+    return report;
+  };
+  report_in_order(patches.size(), check, sink);
+}
+
+}  // namespace pmu::review

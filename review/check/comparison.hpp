@@ -1,0 +1,34 @@
+// One C file on one architecture: compiled before and after a patch, and judged.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "review/contracts/judge.hpp"
+#include "review/kernel/workspace.hpp"
+
+namespace pmu::review {
+
+struct Comparison {
+  struct Side {
+    std::string path;  ///< empty where the file does not exist
+    Compiled compiled;
+
+    bool fails() const { return !compiled.error.empty(); }
+  };
+
+  Side before;
+  Side after;
+  const Architecture* architecture = nullptr;
+  bool is_patched = true;  ///< false if it only uses a patched header
+  Target target;
+  std::optional<Judgement> judgement;  ///< if both sides compile
+
+  const std::string& path() const { return after.path.empty() ? before.path : after.path; }
+};
+
+/// Fills in the target, both compilations and the judgement.
+void compare(Comparison& comparison, const Step& step, Preamble preamble, const Workspace& workspace,
+             const Profiles& profiles);
+
+}  // namespace pmu::review

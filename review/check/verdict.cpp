@@ -1,0 +1,151 @@
+#include "review/check/verdict.hpp"
+
+#include <algorithm>
+
+#include "review/kernel/scope.hpp"
+#include "review/mail/paths.hpp"
+#include "review/system/order.hpp"
+#include "review/system/text.hpp"
+
+namespace pmu::review {
+namespace {
+
+void add_once(std::vector<std::string>& list, const std::string& item) {
+  if (!item.empty() && std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+bool is_document(const std::string& path) {
+  constexpr std::array names{"MAINTAINERS", "CREDITS", "README", "TODO", ".mailmap",
+                             ".gitignore",  ".rst",    ".txt",   ".md"};
+  return contains("/" + path, "/Documentation/") || path.starts_with("LICENSES/") ||
+         std::ranges::any_of(names, [&](const char* name) { return path.ends_with(name); });
+}
+
+std::string kind_of(const std::string& path) {
+  if (is_document(path)) return "documentation";
+  if (path.starts_with("tools/") || path.starts_with("scripts/") || path.starts_with("samples/"))
+    return "not kernel code";
+  if (contains(path, "Kconfig") || contains(path, "Makefile") || contains(path, "Kbuild"))
+    return "build rules, never run";
+  return path.ends_with(".S") ? "assembly" : "not C";
+}
+
+/// The words above the "---" line, in lower case, with sentences marked by ".".
+std::string plain_words(std::string_view message) {
+  std::string text;
+  for (const std::string_view line : lines_of(message)) {
+    if (trimmed(line) == "---") break;
+    if (trimmed(line).starts_with('>')) continue;
+    for (const char c : line) text += is_word_character(c) ? std::string(1, c) : contains(".:;", {&c, 1}) ? " . " : " ";
+    text += trimmed(line).empty() ? " . " : " ";
+  }
+  return " " + joined(words_of(lower_case(text)), " ") + " ";
+}
+
+}  // namespace
+
+bool promises_no_change(std::string_view message) {
+  constexpr std::array wordings{" no functional change",       " no functionality change",
+                                " no change in functionality", " no intended functional change",
+                                " without functional change",  " without any functional change"};
+  // "No functional change for older CPUs" promises less than we could hold it to.
+  constexpr std::array limits{" except ", " other than ", " apart from ", " aside from ", " besides ", " otherwise ",
+                              " unless ", " but ",        " for ",        " on ",         " when ",    " if "};
+  const std::string words = plain_words(message);
+  return std::ranges::any_of(split(words, '.'), [&](std::string_view sentence) {
+    return std::ranges::any_of(wordings, [&](const char* wording) {
+      if (!contains(sentence, wording)) return false;
+      const std::size_t at = sentence.find(wording);
+      const std::string after = replaced(sentence.substr(at), " for now ", " ");
+      const auto limits_after = [&](const char* limit) { return contains(after, limit); };
+      const auto limits_before = [&](const char* limit) { return contains(sentence.substr(0, at + 1), limit); };
+      constexpr std::ptrdiff_t exceptions = 7;  // the first of the limits, which bind wherever they stand
+      return std::ranges::none_of(limits, limits_after) &&
+             std::none_of(limits.begin(), limits.begin() + exceptions, limits_before);
+    });
+  });
+}
+
+bool is_judged(const std::string& path) {
+  const bool elsewhere = contains(path, "/") && !is_kernel_code(path) && starts_in_kernel_folder(path);
+  return (is_c_file(path) || is_header(path)) && !elsewhere;
+}
+
+void Tally::add(const Judgement& judgement, const std::string& architecture) {
+  add_once(report_.architectures, architecture);
+  if (judgement.behaviour == Behaviour::undecided) has_gap_ = true;
+  if (judgement.behaviour != Behaviour::same) all_compared_ = false;
+  const std::size_t earlier_differences = report_.differences.size();
+  for (const Difference& difference : judgement.differences) {
+    const auto end = report_.differences.begin() + static_cast<std::ptrdiff_t>(earlier_differences);
+    const bool is_known = std::any_of(report_.differences.begin(), end, [&](const Difference& other) {
+      return other.function == difference.function && other.location.path == difference.location.path;
+    });
+    if (!is_known) report_.differences.push_back(difference);
+  }
+  const std::size_t earlier_findings = report_.findings.size();
+  for (const Finding& finding : judgement.findings) add(finding, architecture, earlier_findings);
+  for (const std::string& why : judgement.undecided) add_once(report_.undecided, why);
+  for (const std::string& name : judgement.checked) mention(name);
+  for (const std::string& assumption : judgement.assumptions) assume(assumption);
+}
+
+void Tally::add(const Finding& finding, const std::string& architecture, std::size_t earlier_findings) {
+  const auto end = report_.findings.begin() + static_cast<std::ptrdiff_t>(earlier_findings);
+  auto known = std::find_if(report_.findings.begin(), end, [&](const Finding& other) {
+    return other.property == finding.property && other.function == finding.function &&
+           other.location.path == finding.location.path &&
+           (other.location.line == finding.location.line || other.status == Status::holds ||
+            finding.status == Status::holds);
+  });
+  if (known == end) {
+    known = report_.findings.insert(report_.findings.end(), {finding});
+  } else if (gravity(finding) > gravity(*known)) {
+    *known = {finding};
+  }
+  if (gravity(finding) == gravity(*known)) add_once(known->architectures, architecture);
+}
+
+void Tally::add_gap(const std::string& why) {
+  has_gap_ = true;
+  all_compared_ = false;
+  add_once(report_.undecided, why);
+}
+
+void Tally::add_other_files() {
+  for (const FileChange& change : report_.patch.files) {
+    for (const std::string& path : {change.old_path, change.new_path}) {
+      if (path.empty() || is_judged(path)) continue;
+      add_once(report_.not_checked, path + " (" + kind_of(path) + ")");
+      if (is_document(path)) continue;
+      all_compared_ = false;
+      add_once(report_.undecided, "what the change to " + path + " does is not known");
+    }
+  }
+}
+
+void Tally::assume(const std::string& assumption) { add_once(report_.assumptions, assumption); }
+
+void Tally::mention(const std::string& what_was_checked) { add_once(report_.checked, what_was_checked); }
+
+PatchReport Tally::finish() && {
+  PatchReport& report = report_;
+  report.behaviour = shows_change() ? Behaviour::changed : all_compared_ ? Behaviour::same : Behaviour::undecided;
+  order_by(report.findings, [](const Finding& each) { return -gravity(each); });
+  order_by(report.differences, [](const Difference& each) { return !each.not_replayed.empty(); });
+  if (shows_change() && promises_no_change(report.patch.subject + "\n\n" + report.patch.message)) {
+    report.breaks_promise = report.differences.front().not_replayed.empty();
+    if (!report.breaks_promise)
+      add_gap("the message promises no functional change, and a difference was found but not replayed");
+  }
+  const bool has_open_finding =
+      std::ranges::any_of(report.findings, [](const Finding& each) { return each.status == Status::undecided; });
+  if (report.breaks_promise || std::ranges::any_of(report.findings, refutes)) {
+    report.verdict = Verdict::refuted;
+  } else if (report.behaviour == Behaviour::same || (shows_change() && !has_gap_ && !has_open_finding)) {
+    report.verdict = Verdict::passed;
+  }
+  return std::move(report);
+}
+
+}  // namespace pmu::review

@@ -8,7 +8,7 @@ namespace {
 
 using Kind = Condition::Kind;
 
-/// Depth first, taking the first way that works.
+/// Depth first, and greedy: it never takes back a choice to satisfy a later condition.
 class Search {
  public:
   Search(const Kconfig& kconfig, const Architecture& architecture, const Settings& present, Changes allowed)
@@ -24,20 +24,29 @@ class Search {
   bool reach(const Condition& goal, bool wanted, Settings& changes) {
     if (goal.kind == Kind::negation) return reach(goal.parts.front(), !wanted, changes);
     if (goal.kind == Kind::option) return set(goal.name, wanted, changes);
-    const auto reach_part = [&](Settings& into) {
-      return [&](const Condition& part) { return reach(part, wanted, into); };
-    };
-    if ((goal.kind == Kind::all) == wanted) {
-      Settings tried = changes;
-      if (!std::ranges::all_of(goal.parts, reach_part(tried))) return false;
-      changes = std::move(tried);
-      return true;
-    }
-    const bool is_so_already = !present_.empty() && goal.holds(present_) == wanted;
-    return is_so_already || std::ranges::any_of(goal.parts, reach_part(changes));
+    const auto reach_part = [&](const Condition& part, Settings& into) { return reach(part, wanted, into); };
+    if ((goal.kind == Kind::all) != wanted) return one_of(goal.parts, reach_part, changes);
+    Settings tried = changes;
+    if (!std::ranges::all_of(goal.parts, [&](const Condition& part) { return reach_part(part, tried); })) return false;
+    changes = std::move(tried);
+    return true;
   }
 
  private:
+  /// Takes the way with the fewest changes; with no configuration to stay close to, the first.
+  template <class Way, class Attempt>
+  bool one_of(const std::vector<Way>& ways, const Attempt& attempt, Settings& changes) {
+    if (ways.size() == 1) return attempt(ways.front(), changes);
+    std::optional<Settings> best;
+    for (const Way& way : ways) {
+      Settings tried = changes;
+      if (attempt(way, tried) && (!best || tried.size() < best->size())) best = std::move(tried);
+      if (best && (present_.empty() || best->size() == changes.size())) break;
+    }
+    if (best) changes = std::move(*best);
+    return best.has_value();
+  }
+
   bool meet(const std::string& expression, Settings& changes) {
     return reach(Condition::parse(expression), true, changes);
   }
@@ -61,7 +70,8 @@ class Search {
         std::ranges::any_of(entries->second, [](const KconfigEntry& entry) { return entry.prompt.has_value(); });
     if (const auto selectors = kconfig_.selected_by.find(name);
         !done && !has_prompt && selectors != kconfig_.selected_by.end()) {
-      done = std::ranges::any_of(selectors->second, [&](const std::string& each) { return meet(each, changes); });
+      done =
+          one_of(selectors->second, [&](const std::string& each, Settings& into) { return meet(each, into); }, changes);
     }
     open_.erase(name);
     if (done) changes[name] = true;

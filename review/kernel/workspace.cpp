@@ -92,8 +92,13 @@ Target Workspace::target_for(const Snapshot& snapshot, const std::string& path,
   // Only the tree's own Kconfig files are run, so an option that a patch adds is not found here.
   if (const auto changes = settings_for(needed, kconfig(Snapshot(tree_), architecture), architecture,
                                         target.prepared->settings(), Changes::any)) {
-    const Prepared& special = prepared(architecture, with_settings(target.prepared->config(), *changes));
-    if (needed.holds(special.settings())) return {&special};
+    try {
+      const Prepared& special = prepared(architecture, with_settings(target.prepared->config(), *changes));
+      if (needed.holds(special.settings())) return {&special};
+    } catch (const InputError&) {
+      // Clang cannot build for every processor. The report will say that the options were forced.
+      options_.progress("cannot prepare a configuration for " + path);
+    }
   }
   std::ranges::copy_if(needed.options(), std::back_inserter(target.forced),
                        [&](const std::string& name) { return !target.prepared->settings().contains(name); });

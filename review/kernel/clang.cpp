@@ -51,7 +51,7 @@ std::string lay_out(const ClangJob& job, const fs::path& folder) {
                                 llvm::yaml::escape(name), llvm::yaml::escape(real.string())));
   };
   write_file(folder / "guard", guard);
-  write_file(folder / "witness", "");
+
   add("file", guard_name, folder / "guard");
   if (!job.precompiled_header.empty()) add("file", header_name, job.precompiled_header);
   for (const auto& [path, text] : job.texts) {
@@ -59,7 +59,8 @@ std::string lay_out(const ClangJob& job, const fs::path& folder) {
     // Clang is silent about an overlay that it ignores, so each text ends by including a file of its own.
     if (text != nullptr) write_file(real, fmt::format("{}\n\n#include \"{}{}\"\n", *text, witness_root, path));
     add("file", source_root + path, real);
-    add("file", witness_root + path, folder / "witness");
+    write_file(real.string() + ".witness", "");
+    add("file", witness_root + path, real.string() + ".witness");
   }
   // Files must come before the folders that they lie in.
   for (const auto& [name, real] : job.folders) add("directory-remap", name, real);

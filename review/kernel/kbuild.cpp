@@ -67,6 +67,7 @@ std::optional<Condition> listing(const std::vector<Rule>& rules, const std::stri
   Condition ways{.kind = Condition::Kind::any};
   for (const Rule& rule : rules) {
     const auto lists = [&](const std::string& name) { return std::ranges::find(rule.words, name) != rule.words.end(); };
+    if (word == rule.stem + ".o") continue;  // a module with a part of its own name
     Condition way = rule.condition;
     if (lists(replaced(word, "64.o", "$(BITS).o")) && !lists(word)) {
       way.parts.push_back(Condition::option("64BIT"));

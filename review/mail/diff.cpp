@@ -189,14 +189,13 @@ class Parser {
     fail_wrapped();
   }
 
-  /// Whether changed lines follow a hunk that is complete by its header.
+  /// Whether more of a hunk's lines follow one that is complete by its header.
   bool goes_on() const {
-    for (std::size_t ahead = 0;; ++ahead) {
-      const std::string_view next = line(ahead);
-      if (next.starts_with(' ') || next.starts_with('\t')) continue;
-      const bool is_rule = next.starts_with("---") || is_signature(next);
-      return next.starts_with('+') || (next.starts_with('-') && !is_rule);
-    }
+    std::size_t ahead = 0;
+    while (line(ahead) == " ") ++ahead;
+    const std::string_view next = line(ahead);
+    const bool is_rule = next.starts_with("---") || is_signature(next);
+    return !is_rule && !trimmed(next).empty() && contains("+- ", next.substr(0, 1));
   }
 
   [[noreturn]] void fail_miscounted(const Hunk& hunk) const {

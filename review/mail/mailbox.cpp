@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "review/mail/git.hpp"
 #include "review/mail/limits.hpp"
@@ -135,6 +136,8 @@ std::vector<Letter> letters_in(std::string text, const std::string& name) {
   if (start == std::string::npos) return {};
   const Origin origin{name, 1 + lines_in(std::string_view(text).substr(0, start))};
   text.erase(0, start);
+  if (std::cmp_greater(lines_in(text), most_lines))
+    throw InputError(fmt::format("{} has more than {} lines", name, most_lines));
 
   if (is_commit_line(text.substr(0, text.find('\n')))) return commits(text, origin);
   if (starts_with_mail_header(text)) return mails(text, origin);

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "model/version.hpp"
+#include "review/system/text.hpp"
 #include "review/version.hpp"
 
 namespace pmu::cli {
@@ -89,7 +90,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     pmu::cli::show_progress("");
     const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-    std::cerr << "pmuproof: " << (out_of_memory ? "out of memory" : error.what()) << '\n';
+    std::cerr << "pmuproof: " << pmu::review::printable(out_of_memory ? "out of memory" : error.what()) << '\n';
     return static_cast<int>(Exit::bad_input);
   }
 }

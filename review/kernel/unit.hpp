@@ -28,6 +28,8 @@ using Lines = std::map<std::string, std::set<unsigned>>;
 struct StandIns {
   std::set<std::string> constants;  ///< declared `extern const`: one value, which we do not know
   std::set<std::string> functions;  ///< declared only: each may really be a macro or an inline function
+  std::set<std::string> deciding;   ///< those of both kinds that a difference must show for every value of
+  std::set<std::string> not_zero;   ///< the constants for which every value but 0 is enough
 };
 
 /// One file on one architecture, before and after a patch.

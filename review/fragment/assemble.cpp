@@ -1,0 +1,85 @@
+#include "review/fragment/assemble.hpp"
+
+#include <algorithm>
+
+#include "review/fragment/mend.hpp"
+#include "review/fragment/prologue.hpp"
+#include "review/fragment/reader.hpp"
+
+namespace pmu::review::fragment {
+namespace {
+
+/// Beyond this many pairs of tokens, all changed tokens count as novel.
+constexpr std::size_t most_pairs = 4'000'000;
+
+std::vector<Token*> changed_tokens(Item& item) {
+  std::vector<Token*> tokens;
+  for (Stretch& stretch : item.body) {
+    for (Token& token : stretch.tokens) {
+      token.novel = token.changed;
+      if (token.changed) tokens.push_back(&token);
+    }
+  }
+  return tokens;
+}
+
+/// The result's type is one on both sides, and void where no value is ever returned.
+void agree_on_result(Piece& piece) {
+  Shape*& before = piece.on(Side::before).main.result;
+  Shape*& after = piece.on(Side::after).main.result;
+  const bool returns =
+      std::ranges::any_of(piece.versions, [](const Version& v) { return contains(v.main.tokens, "return"); });
+  const bool is_void = before->root().spelling == "void" || after->root().spelling == "void";
+  for (Shape** result : {&before, &after}) {
+    if ((*result)->is(Shape::Kind::unknown) && (is_void || !returns)) *result = &piece.shapes.scalar("void");
+  }
+  piece.shapes.unify(*before, *after);
+}
+
+}  // namespace
+
+void mark_novel(Item& before, Item& after) {
+  const std::vector<Token*> left = changed_tokens(before);
+  const std::vector<Token*> right = changed_tokens(after);
+  if (left.size() * right.size() > most_pairs) return;
+  std::vector<std::vector<unsigned>> common(left.size() + 1, std::vector<unsigned>(right.size() + 1));
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    for (std::size_t j = 0; j < right.size(); ++j) {
+      common[i + 1][j + 1] =
+          left[i]->is(right[j]->text) ? common[i][j] + 1 : std::max(common[i][j + 1], common[i + 1][j]);
+    }
+  }
+  for (std::size_t i = left.size(), j = right.size(); i != 0 && j != 0;) {
+    if (left[i - 1]->is(right[j - 1]->text)) {
+      left[--i]->novel = right[--j]->novel = false;
+    } else {
+      --(common[i - 1][j] >= common[i][j - 1] ? i : j);
+    }
+  }
+}
+
+std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const BySide<Definitions>& definitions) {
+  const BySide<const Item*> items{&before, &after};
+  BySide<Mended> mended{mend(before), mend(after)};
+  if (mended[0].nesting != mended[1].nesting || before.has_start != after.has_start) {
+    throw Unreadable("the patch opens or closes a block whose other end is not shown");
+  }
+  auto piece = std::make_unique<Piece>();
+  piece->whole = after.whole();
+  piece->has_end = after.has_end;
+  const Prologue prologue = prologue_for(after, mended[0].tokens, mended[1].tokens);
+  piece->assumptions = prologue.assumptions;
+  for (const Side side : both_sides) {
+    const auto index = static_cast<std::size_t>(side);
+    Tokens statements = made_up(prologue.statements, {.line = items[index]->line});
+    append(statements, mended[index].tokens);
+    read_function(*piece, side, definitions[index], *items[index], statements);
+    piece->on(side).read_later = std::move(mended[index].read_later);
+    std::ranges::copy_if(statements, std::back_inserter(piece->on(side).novel), &Token::novel);
+  }
+  agree_on_result(*piece);
+  piece->shapes.settle();
+  return piece;
+}
+
+}  // namespace pmu::review::fragment

@@ -1,0 +1,167 @@
+#include "review/fragment/consensus.hpp"
+
+#include <algorithm>
+
+#include "review/fragment/assumptions.hpp"
+#include "review/fragment/source.hpp"
+#include "review/kernel/clang.hpp"
+#include "review/kernel/standalone.hpp"
+#include "review/system/parallel.hpp"
+
+namespace pmu::review::fragment {
+namespace {
+
+using Wider = Guess::Wider;
+using Sources = std::array<std::string, 2>;
+
+/// A difference or a finding must show under each of these.
+constexpr std::array likely_types{Guess{Wider::all, false}, Guess{Wider::all, true}, Guess{Wider::none, false},
+                                  Guess{Wider::none, true}};
+/// Sameness must hold under each of these. Mixed widths bring out a missing cast.
+constexpr std::array possible_types{Guess{Wider::all, false, false},       Guess{Wider::none, true, false},
+                                    Guess{Wider::receivers, false, false}, Guess{Wider::receivers, true, false},
+                                    Guess{Wider::odd, false, false},       Guess{Wider::even, false, false},
+                                    Guess{Wider::all, true, false}};
+
+Lines changed_lines(const Version& version) {
+  Lines lines;
+  for (const Token& token : version.main.tokens) {
+    if (token.changed) lines[version.main.path].insert(token.line);
+  }
+  return lines;
+}
+
+void leave_undecided(Finding& finding, const std::string& reason) {
+  finding = {
+      .property = finding.property, .function = finding.function, .location = finding.location, .summary = reason};
+}
+
+bool blames(const Finding& finding) {
+  return finding.status == Status::introduced || finding.status == Status::remains;
+}
+
+class Panel {
+ public:
+  Panel(const Piece& piece, const Doubts& doubts, const std::string& architecture, const Profiles& profiles)
+      : piece_(piece), doubts_(doubts), architecture_(architecture), profiles_(profiles) {}
+
+  Judgement decide() const {
+    Judgement result = judge_all(Reading::least, std::span(likely_types).first(1))[0];
+    const bool sure_enough = result.behaviour == Behaviour::changed && doubts_.of_change.empty();
+    if (sure_enough || !result.findings.empty()) confirm(result);
+    for (Finding& finding : result.findings) weigh_undefined_behaviour(finding);
+
+    if (result.behaviour == Behaviour::changed && !doubts_.of_change.empty()) withhold(result, doubts_.of_change);
+    if (result.behaviour == Behaviour::same) confirm_sameness(result);
+    if (result.behaviour == Behaviour::undecided) withhold(result, {});
+    return result;
+  }
+
+ private:
+  Unit compile(const std::string& text) const {
+    Compilation compilation =
+        compile_standalone({.path = "rebuilt.c",
+                            .text = text,
+                            .architecture = architecture_,
+                            .flags = {"-include", "models/primitives.h", "-w", "-fno-builtin", "-Wno-int-conversion",
+                                      "-Wno-incompatible-pointer-types", "-Wno-incompatible-function-pointer-types",
+                                      "-Wno-return-mismatch"}});
+    if (!compilation.unit.ir)
+      throw Unreadable("rebuilt with stand-ins, it does not compile: " + first_error(compilation.diagnostics));
+    compilation.unit.path = piece_.on(Side::after).main.path;
+    return std::move(compilation.unit);
+  }
+
+  Sources sources(Reading reading, Guess guess) const {
+    return {source(piece_, Side::before, reading, guess), source(piece_, Side::after, reading, guess)};
+  }
+
+  /// One judgement for each guess that gives other C than those before it, and than `judged`.
+  std::vector<Judgement> judge_all(Reading reading, std::span<const Guess> guesses, const Sources& judged = {}) const {
+    std::vector<Sources> texts;
+    for (const Guess guess : guesses) {
+      Sources text = sources(reading, guess);
+      if (text != judged && std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+    }
+    std::vector<Unit> units(2 * texts.size());
+    for_each_index(units.size(), [&](std::size_t at) { units[at] = compile(texts[at / 2][at % 2]); });
+    std::vector<Judgement> judgements(texts.size());
+    for_each_index(texts.size(), [&](std::size_t at) {
+      judgements[at] = judge({.architecture = architecture_,
+                              .before = units[2 * at],
+                              .after = units[2 * at + 1],
+                              .removed = changed_lines(piece_.on(Side::before)),
+                              .added = changed_lines(piece_.on(Side::after)),
+                              .stand_ins = doubts_.stand_ins},
+                             profiles_);
+    });
+    return judgements;
+  }
+
+  std::string type_needed() const {
+    return "the type of " + names_of_guessed_type(piece_) + " decides, and is not shown";
+  }
+
+  void confirm(Judgement& result) const {
+    for (const Judgement& second : judge_all(Reading::least, likely_types, sources(Reading::least, likely_types[0]))) {
+      if (result.behaviour == Behaviour::changed && second.behaviour != Behaviour::changed) {
+        withhold(result, second.behaviour == Behaviour::same ? std::vector{type_needed()} : second.undecided);
+      }
+      for (const Finding& finding : second.findings) {
+        const auto own = std::ranges::find(result.findings, finding.property, &Finding::property);
+        if (own == result.findings.end() && finding.status == Status::holds) continue;
+        if (own == result.findings.end()) {
+          leave_undecided(result.findings.emplace_back(finding), type_needed());
+        } else if (own->status != finding.status && own->status != Status::undecided) {
+          leave_undecided(*own, finding.status == Status::undecided ? finding.summary : type_needed());
+        }
+      }
+    }
+  }
+
+  void confirm_sameness(Judgement& result) const {
+    if (!doubts_.of_sameness.empty()) return withhold(result, doubts_.of_sameness);
+    const std::vector<Judgement> judgements = judge_all(Reading::most, possible_types);
+    const auto dissent =
+        std::ranges::find_if(judgements, [](const Judgement& j) { return j.behaviour != Behaviour::same; });
+    if (dissent == judgements.end()) return;
+    if (dissent->behaviour == Behaviour::undecided) return withhold(result, dissent->undecided);
+    withhold(result, {dissent == judgements.begin()
+                          ? "it is the same only if the lines and functions that are not shown ignore the change"
+                          : type_needed()});
+  }
+
+  /// Unseen lines usually keep operands in range, and an unknown input stands for more than they let through.
+  void weigh_undefined_behaviour(Finding& finding) const {
+    if (!finding.property.starts_with("defined.") || !blames(finding)) return;
+    if (finding.status == Status::introduced && bounds_are_shown(piece_, finding.location.line)) return;
+    leave_undecided(finding, "the range of the operands is needed: " + finding.summary);
+  }
+
+  const Piece& piece_;
+  const Doubts& doubts_;
+  const std::string& architecture_;
+  const Profiles& profiles_;
+};
+
+}  // namespace
+
+void withhold(Judgement& judgement, const std::vector<std::string>& reasons) {
+  judgement.behaviour = Behaviour::undecided;
+  judgement.differences.clear();
+  for (const std::string& reason : reasons) {
+    if (std::ranges::count(judgement.undecided, reason) == 0) judgement.undecided.push_back(reason);
+  }
+  for (Finding& finding : judgement.findings) {
+    if (blames(finding) && !judgement.undecided.empty()) leave_undecided(finding, judgement.undecided.front());
+  }
+}
+
+Judgement judge_piece(const Piece& piece, const Doubts& doubts, const std::string& architecture,
+                      const Profiles& profiles) {
+  Judgement result = Panel(piece, doubts, architecture, profiles).decide();
+  std::ranges::move(assumptions_of(piece, doubts.stand_ins), std::back_inserter(result.assumptions));
+  return result;
+}
+
+}  // namespace pmu::review::fragment

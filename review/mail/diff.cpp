@@ -34,7 +34,7 @@ bool consume_range(std::string_view& text, Range& range) {
   return consume_number(text, range.start) && (!consume(text, ",") || consume_number(text, range.count));
 }
 
-bool is_signature(std::string_view line) { return line == "-- " || line == "--"; }
+bool is_signature(std::string_view line) { return line.starts_with("--") && trimmed(line) == "--"; }
 
 class Parser {
  public:
@@ -93,7 +93,7 @@ class Parser {
         words.size() == 4 ? tree_path(std::string(words[2]), std::string(words[3])) : std::string(line());
     bool stands_alone = false;
     for (++at_; !at_end() && !at_names(); ++at_) {
-      std::string_view rest = line();
+      std::string_view rest = trimmed(line());
       const bool has_mode = contains(rest, " mode ") || rest.starts_with("index ");
       if (has_mode && rest.ends_with(" 120000")) fail("the patch makes or changes a symbolic link, which is refused");
       if (has_mode && rest.ends_with(" 160000")) fail("the patch changes a submodule, which is refused");

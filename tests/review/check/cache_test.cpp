@@ -9,7 +9,7 @@ namespace fs = std::filesystem;
 
 TEST_CASE("a cache survives a kill, an interrupt, a full disk and two runs at once") {
   const TemporaryFolder cache;
-  const std::string diff = kernel_diff("arch/x86/events/probe.c", "return avail;", "return avail + 0;");
+  const std::string diff = kernel_diff("arch/x86/events/probe.c", "{\n\treturn 0;", "{\n\treturn 1 - 1;");
   const auto under = [&](const std::string& script) {
     Command command = pmuproof_command({"check", "-", "--tree", debian_tree(), "--arch", "x86_64"}, diff);
     command.environment = {"XDG_CACHE_HOME=" + cache.path().string()};

@@ -40,8 +40,8 @@ TEST_CASE("lines that only move leave behaviour the same") {
 
 TEST_CASE("a series is checked in order, each patch on top of the last") {
   const std::string start = read_file(debian_tree() / file);
-  const std::string first = edited(start, "return avail;", "return avail + 1;");
-  const std::string second = edited(first, "avail + 1;", "avail + 2 - 1;");
+  const std::string first = edited(start, "{\n\treturn 0;", "{\n\treturn 1;");
+  const std::string second = edited(first, "return 1;", "return 2 - 1;");
   const Outcome outcome = check(mail_of("[PATCH 2/2] Same", diff_of(file, first, second)) +
                                 mail_of("[PATCH 1/2] Other", diff_of(file, start, first)));
   CHECK(report_of(outcome, 0)["behaviour"] == "changed");
@@ -88,7 +88,7 @@ TEST_CASE("a build that breaks on one architecture is a finding, and on all an e
 
 TEST_CASE("a patch that does not apply says why, and offers the other mode") {
   const std::string start = read_file(debian_tree() / file);
-  const Outcome outcome = check(diff_of(file, edited(start, "return avail;", "return avail + 1;"), start));
+  const Outcome outcome = check(diff_of(file, edited(start, "{\n\treturn 0;", "{\n\treturn 1;"), start));
   check_refused(outcome, "hunk 1 of " + file);
   CHECK_CONTAINS(outcome.errors, "already applied");
   CHECK_CONTAINS(outcome.errors, "--no-tree");

@@ -15,3 +15,5 @@ if(PMUPROOF_TOOL)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Package.cmake)

@@ -44,25 +44,27 @@ class Build {
     std::string error;
   };
 
-  /// Nothing if the file must be compiled whole, as for any error, so that its message is the usual one.
+  /// Nothing if the preamble does not compile by itself.
   std::optional<Result> after_preamble(const std::string& text) {
     const unsigned lines = preamble_lines(text);
     std::size_t size = 0;
     for (unsigned line = 0; line < lines && size < text.size(); ++line)
       size = std::min(text.find('\n', size), text.size() - 1) + 1;
     const std::string head = text.substr(0, size);
+    const std::string head_path = job_.path + ".preamble";
     const Result header = cached("preamble", head, [&] {
       ClangJob job = job_;
       job.product = ClangJob::Product::precompiled_header;
-      job.path += ".preamble";
+      job.path = head_path;
       return run(job, head);
     });
     if (!header.error.empty()) return std::nullopt;
     ClangJob job = job_;
     job.precompiled_header = header.entry.path;
+    job.texts[head_path] = &head;
     std::erase_if(job.flags, [](const std::string& flag) { return flag.starts_with("-include"); });
     Result body = run(job, std::string(lines, '\n') + text.substr(size));
-    if (!body.error.empty()) return std::nullopt;
+    std::erase(body.entry.inputs, source_root + head_path);
     std::ranges::copy(header.entry.inputs, std::back_inserter(body.entry.inputs));
     return body;
   }

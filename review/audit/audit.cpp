@@ -80,6 +80,19 @@ Inspection inspect_once(const Unit& unit, const Profiles& profiles) {
   return inspection;
 }
 
+void inspect_into(FileReport& report, const Architecture& architecture, const Workspace& workspace,
+                  const Profiles& profiles) {
+  const Snapshot snapshot(workspace.tree());
+  const Target target = workspace.target_for(snapshot, report.path, architecture);
+  const Compiled compiled = compile_file(snapshot, report.path, target, Preamble::plain);
+  if (!compiled.ir) throw InputError(fmt::format("does not compile on {}: {}", architecture.name, compiled.error));
+  Inspection inspection = inspect_once(workspace.unit(snapshot, report.path, target, compiled), profiles);
+  for (Finding& finding : inspection.findings) report.findings.push_back({std::move(finding), {report.architecture}});
+  report.assumptions = std::move(inspection.assumptions);
+  if (!target.forced.empty())
+    report.assumptions.push_back("compiled with " + joined(target.forced, ", ") + " defined by hand");
+}
+
 FileReport audit_file(const std::string& path, const Workspace& workspace, const Profiles& profiles) {
   const Snapshot snapshot(workspace.tree());
   FileReport report{.path = path};
@@ -92,25 +105,13 @@ FileReport audit_file(const std::string& path, const Workspace& workspace, const
     return report;
   }
   report.architecture = architecture->name;
-  const Target target = workspace.target_for(snapshot, path, *architecture);
-  const Compiled compiled = compile_file(snapshot, path, target, Preamble::plain);
-  if (!compiled.ir) {
-    report.skipped = fmt::format("does not compile on {}: {}", architecture->name, compiled.error);
-    report.failed = true;
-    return report;
-  }
   try {
-    Inspection inspection = inspect_once(workspace.unit(snapshot, path, target, compiled), profiles);
-    for (Finding& finding : inspection.findings) report.findings.push_back({std::move(finding), {report.architecture}});
-    report.assumptions = std::move(inspection.assumptions);
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::exception& fault) {
-    report.skipped = std::string("the checker failed: ") + fault.what();
+    inspect_into(report, *architecture, workspace, profiles);
+  } catch (const std::exception& failure) {
+    // The other files still deserve their answers.
+    report.skipped = failure.what();
     report.failed = true;
   }
-  if (!target.forced.empty())
-    report.assumptions.push_back("compiled with " + joined(target.forced, ", ") + " defined by hand");
   return report;
 }
 

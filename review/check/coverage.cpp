@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "review/kernel/tokens.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
@@ -33,6 +34,15 @@ std::string ranges_of(const std::vector<unsigned>& lines) {
   return joined(ranges, ", ");
 }
 
+std::string describe_compiled_out(const View& view, const std::vector<unsigned>& lines, const std::string& cause) {
+  return fmt::format("the configuration compiles out what is {} at {}:{}, under {}", view.verb, view.path,
+                     ranges_of(lines), cause);
+}
+
+bool is_option_test(std::string_view word) {
+  return word == "IS_ENABLED" || word == "IS_BUILTIN" || word == "IS_MODULE" || word == "IS_REACHABLE";
+}
+
 void add_compiled_out(const View& view, const Comparisons& comparisons, std::vector<std::string>& unseen) {
   const auto changed = view.changed.find(view.path);
   if (changed == view.changed.end()) return;
@@ -56,8 +66,53 @@ void add_compiled_out(const View& view, const Comparisons& comparisons, std::vec
     }
   }
   for (const auto& [branch, lines] : lines_by_branch) {
-    unseen.push_back(fmt::format("the configuration compiles out what is {} at {}:{}, under {}", view.verb, view.path,
-                                 ranges_of(lines), quoted_line(replaced(branch->directive, "\n", " ..."))));
+    unseen.push_back(describe_compiled_out(view, lines, quoted_line(replaced(branch->directive, "\n", " ..."))));
+  }
+}
+
+/// The first and last line of each statement between a function's first IS_ENABLED() and its end.
+std::vector<std::pair<unsigned, unsigned>> statements_after_option(const std::vector<CToken>& tokens,
+                                                                   const Definition& function) {
+  std::vector<std::pair<unsigned, unsigned>> statements;
+  bool after_option = false;
+  unsigned first = 0;
+  for (const CToken& token : tokens) {
+    if (token.line < function.first_line || token.line > function.last_line) continue;
+    if (first == 0) first = token.line;
+
+    if (is_option_test(token.text)) after_option = true;
+    if (token.text == ";" && after_option) statements.emplace_back(first, token.line);
+    if (token.text == ";" || token.text == "{" || token.text == "}" || token.text == "else") first = 0;
+  }
+  return statements;
+}
+
+/// Clang emits nothing for the branch that an `if (IS_ENABLED(...))` does not take.
+void add_folded_away(const View& view, const Comparisons& comparisons, std::vector<std::string>& unseen) {
+  const auto changed = view.changed.find(view.path);
+  if (changed == view.changed.end()) return;
+  const auto any_between = [](const std::set<unsigned>& lines, unsigned first, unsigned last) {
+    return lines.lower_bound(first) != lines.upper_bound(last);
+  };
+  for (const Definition& function : view.outline.definitions) {
+    if (function.kind != Definition::Kind::function || std::ranges::none_of(function.mentions, is_option_test) ||
+        !any_between(changed->second, function.first_line, function.last_line)) {
+      continue;
+    }
+    std::set<unsigned> compiled;
+    for (const Comparison* comparison : comparisons) {
+      const auto& ir = (comparison->*view.side).compiled.ir;
+      for (const std::string& name : function.names)
+        compiled.merge(ir ? lines_compiled(*ir, name) : std::set<unsigned>());
+    }
+    std::vector<unsigned> lines;
+    for (const auto& [first, last] :
+         statements_after_option(c_tokens(view.snapshot.read(view.path).value_or("")), function)) {
+      if (compiled.empty() || any_between(compiled, first, last)) continue;
+      lines.insert(lines.end(), changed->second.lower_bound(first), changed->second.upper_bound(last));
+    }
+    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    if (!lines.empty()) unseen.push_back(describe_compiled_out(view, lines, "IS_ENABLED()"));
   }
 }
 
@@ -122,10 +177,12 @@ void add_unused(const Edit& edit, const Step& step, const Comparisons& compariso
 std::vector<std::string> unseen_changes(const Edit& edit, const Step& step, const Comparisons& comparisons,
                                         const std::vector<Definition>& between) {
   std::vector<std::string> unseen;
-  add_compiled_out({edit.new_path, edit.after, step.after, step.added, &Comparison::after, "added"}, comparisons,
-                   unseen);
-  add_compiled_out({edit.old_path, edit.before, step.before, step.removed, &Comparison::before, "removed"}, comparisons,
-                   unseen);
+  for (const View& view :
+       {View{edit.new_path, edit.after, step.after, step.added, &Comparison::after, "added"},
+        View{edit.old_path, edit.before, step.before, step.removed, &Comparison::before, "removed"}}) {
+    add_compiled_out(view, comparisons, unseen);
+    if (unseen.empty()) add_folded_away(view, comparisons, unseen);
+  }
   if (unseen.empty()) add_unused(edit, step, comparisons, between, unseen);
   return unseen;
 }

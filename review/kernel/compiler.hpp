@@ -38,4 +38,7 @@ std::set<std::size_t> live_branches(const Snapshot& snapshot, const std::string&
 /// The functions and variables that bitcode names.
 std::set<std::string> symbols_in(const std::string& ir);
 
+/// The lines on which a function has instructions or declares variables. None if the bitcode does not define it.
+std::set<unsigned> lines_compiled(const std::string& ir, const std::string& function);
+
 }  // namespace pmu::review

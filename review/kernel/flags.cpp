@@ -81,9 +81,9 @@ const std::vector<std::string>& Prepared::flags(const std::string& path) const {
     // A name from a patch becomes a goal here, and `make` would take "a=b" for an assignment.
     std::string stem = path.substr(0, path.size() - 2);
     std::ranges::replace(stem, '=', '_');
-    Command command{
-        .arguments = {"make", "-rRs", "-f", "flags.mk", "obj=" + makefile_folder(tree_, path), "--", stem + ".flags"},
-        .folder = make_folder_.path() / ".build"};
+    Command command{.arguments = {"make", "-rRs", "--include-dir=..", "-f", "flags.mk",
+                                  "obj=" + makefile_folder(tree_, path), "--", stem + ".flags"},
+                    .folder = make_folder_.path() / ".build"};
     const std::string environment = read_file(generated_.root() / "environment");
     for (const std::string_view entry : split(environment, '\0')) {
       const std::string_view name = entry.substr(0, entry.find('='));

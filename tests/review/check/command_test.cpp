@@ -63,6 +63,11 @@ TEST_CASE("changes that are never compiled are named, and do not pass") {
   };
   CHECK_CONTAINS(why_undecided(appending("#ifdef CONFIG_X86_32\nint added;\n#endif")),
                  "compiles out what is added at " + file);
+  const auto under = [](const std::string& option) {
+    return kernel_diff(file, "{\n\treturn 0;",
+                       "{\n\tif (IS_ENABLED(" + option + ")) {\n\t\treturn 1 -\n\t\t       1;\n\t}\n\treturn 0;");
+  };
+  CHECK_CONTAINS(why_undecided(under("CONFIG_X86_32")), "under IS_ENABLED()");
   const std::string start = read_file(debian_tree() / file);
   const auto with_unused = [&](const std::string& value) {
     return start + "#define VALUE " + value + "\nstatic inline int unused(void)\n{\n\treturn VALUE;\n}\n";
@@ -71,6 +76,7 @@ TEST_CASE("changes that are never compiled are named, and do not pass") {
                                 mail_of("[PATCH 2/2] Change", diff_of(file, with_unused("1"), with_unused("2"))));
   CHECK(report_of(outcome, 0)["verdict"] == "passed");
   CHECK_CONTAINS(report_of(outcome, 1)["undecided"].dump(), "no compiled code uses VALUE");
+  CHECK(check(under("CONFIG_X86_64")).status == 0);
   CHECK(check(appending("#ifdef CONFIG_X86_64\n#define ADDED 1\n#endif")).status == 0);
 }
 

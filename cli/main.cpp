@@ -58,10 +58,13 @@ Exit run(int argc, char** argv) {
   program.set_version_flag("--version", [] {
     return "pmuproof " PMUPROOF_VERSION " (Z3 " + model::z3_version() + ", LLVM " + review::llvm_version() + ")";
   });
-  program.add_flag_callback("--man", [] {
-    std::cout << manual();
-    throw CLI::Success();
-  }, "Print the man page, in roff");
+  program.add_flag_callback(
+      "--man",
+      [] {
+        std::cout << manual();
+        throw CLI::Success();
+      },
+      "Print the man page, in roff");
   add_commands(program);
   try {
     program.parse(argc, argv);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "review/fragment/mend.hpp"
-#include "review/fragment/prologue.hpp"
+
 #include "review/fragment/reader.hpp"
 
 namespace pmu::review::fragment {
@@ -58,7 +58,8 @@ void mark_novel(Item& before, Item& after) {
   }
 }
 
-std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const BySide<Definitions>& definitions) {
+std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Surroundings& around,
+                                const BySide<Definitions>& definitions) {
   const BySide<const Item*> items{&before, &after};
   BySide<Mended> mended{mend(before), mend(after)};
   if (mended[0].nesting != mended[1].nesting || before.has_start != after.has_start) {
@@ -67,12 +68,15 @@ std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const ByS
   auto piece = std::make_unique<Piece>();
   piece->whole = after.whole();
   piece->has_end = after.has_end;
-  const Prologue prologue = prologue_for(after, mended[0].tokens, mended[1].tokens);
-  piece->assumptions = prologue.assumptions;
+  piece->has_start = after.has_start;
+  piece->assumptions = around.assumptions;
   for (const Side side : both_sides) {
     const auto index = static_cast<std::size_t>(side);
-    Tokens statements = made_up(prologue.statements, {.line = items[index]->line});
-    append(statements, mended[index].tokens);
+    Tokens statements = made_up(around.above, {.line = items[index]->line});
+    const TokenSpan shown = mended[index].tokens;
+    append(statements, shown.first(shown.size() - 1));
+    append(statements, made_up(around.below, shown.back()));
+    statements.push_back(shown.back());
     read_function(*piece, side, definitions[index], *items[index], statements);
     piece->on(side).read_later = std::move(mended[index].read_later);
     std::ranges::copy_if(statements, std::back_inserter(piece->on(side).novel), &Token::novel);

@@ -5,6 +5,7 @@
 
 #include "review/fragment/definitions.hpp"
 #include "review/fragment/piece.hpp"
+#include "review/fragment/surroundings.hpp"
 
 namespace pmu::review::fragment {
 
@@ -15,6 +16,7 @@ using BySide = std::array<T, 2>;
 void mark_novel(Item& before, Item& after);
 
 /// Throws `Unreadable`.
-std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const BySide<Definitions>& definitions);
+std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Surroundings& around,
+                                const BySide<Definitions>& definitions);
 
 }  // namespace pmu::review::fragment

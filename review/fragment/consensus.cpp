@@ -49,7 +49,7 @@ class Panel {
     Judgement result = judge_all(Reading::least, std::span(likely_types).first(1))[0];
     const bool sure_enough = result.behaviour == Behaviour::changed && doubts_.of_change.empty();
     if (sure_enough || !result.findings.empty()) confirm(result);
-    for (Finding& finding : result.findings) weigh_undefined_behaviour(finding);
+    for (Finding& finding : result.findings) weigh(finding);
 
     if (result.behaviour == Behaviour::changed && !doubts_.of_change.empty()) withhold(result, doubts_.of_change);
     if (result.behaviour == Behaviour::same) confirm_sameness(result);
@@ -131,11 +131,15 @@ class Panel {
                           : type_needed()});
   }
 
-  /// Unseen lines usually keep operands in range, and an unknown input stands for more than they let through.
-  void weigh_undefined_behaviour(Finding& finding) const {
-    if (!finding.property.starts_with("defined.") || !blames(finding)) return;
-    if (finding.status == Status::introduced && bounds_are_shown(piece_, finding.location.line)) return;
-    leave_undecided(finding, "the range of the operands is needed: " + finding.summary);
+  void weigh(Finding& finding) const {
+    if (!blames(finding)) return;
+    if (finding.property.starts_with("defined.")) {
+      // Unseen lines usually keep operands in range, and an unknown input stands for more than they let through.
+      if (finding.status == Status::introduced && bounds_are_shown(piece_, finding.location.line)) return;
+      leave_undecided(finding, "the range of the operands is needed: " + finding.summary);
+    } else if (finding.status == Status::remains && !(piece_.has_start && piece_.has_end)) {
+      leave_undecided(finding, "the rest of the function is needed: " + finding.summary);
+    }
   }
 
   const Piece& piece_;

@@ -83,9 +83,10 @@ struct Piece {
   std::map<std::string, Shape*> tagged;
   std::vector<Tokens> enumerations;
   std::array<Version, 2> versions;
-  std::vector<std::string> assumptions;  ///< about the unseen lines above it
+  std::vector<std::string> assumptions;  ///< about the unseen lines around it
   bool whole = false;                    ///< all of the function is shown
-  bool has_end = false;                  ///< its last line is
+  bool has_start = false;                ///< its first line is
+  bool has_end = false;
 
   Version& on(Side side) { return versions[static_cast<std::size_t>(side)]; }
   const Version& on(Side side) const { return versions[static_cast<std::size_t>(side)]; }

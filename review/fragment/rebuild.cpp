@@ -80,8 +80,9 @@ class Rebuilder {
     return std::string((fitting == architectures.end() ? architectures.front() : *fitting).name);
   }
 
-  Judgement compare(const Change& change, const Item& before, const Item& after, const Doubts& more = {}) const {
-    const std::unique_ptr<Piece> piece = assemble(before, after, definitions_for(after.path));
+  Judgement compare(const Change& change, const Item& before, const Item& after, const Surroundings& around,
+                    const Doubts& more) const {
+    const std::unique_ptr<Piece> piece = assemble(before, after, around, definitions_for(after.path));
     Doubts doubts = doubts_about(*piece, reshaped_names(change, changes_));
     std::ranges::copy(more.of_change, std::back_inserter(doubts.of_change));
     std::ranges::copy(more.of_sameness, std::back_inserter(doubts.of_sameness));
@@ -97,7 +98,16 @@ class Rebuilder {
     } else if (const std::string word = moved_word(change, changes_); !word.empty()) {
       doubts.of_change = {"code with " + word + " seems to move between functions"};
     }
-    return compare(change, *change.before, *change.after, doubts);
+    const Surroundings usual = usual_surroundings(*change.before, *change.after);
+    Judgement result = compare(change, *change.before, *change.after, usual, doubts);
+    const Surroundings fuller = contract_surroundings(*change.before, *change.after);
+    if (result.behaviour != Behaviour::changed || fuller.assumptions == usual.assumptions) return result;
+
+    Judgement in_role = compare(change, *change.before, *change.after, fuller, doubts);
+    result.findings = std::move(in_role.findings);
+    result.assumptions.insert(result.assumptions.end(), in_role.assumptions.begin(), in_role.assumptions.end());
+    std::ranges::move(in_role.undecided, std::back_inserter(result.undecided));
+    return result;
   }
 
   Judgement compare_values(const Change& change, const ValueChange& value, const Doubts& doubts = {}) const {
@@ -122,7 +132,7 @@ class Rebuilder {
       Item before = probe(item, value.before);
       Item after = probe(item, value.after);
       mark_novel(before, after);
-      result = compare(change, before, after, doubts);
+      result = compare(change, before, after, {}, doubts);
       result.findings.clear();
     }
     for (Difference& difference : result.differences) difference.observed = value.what;

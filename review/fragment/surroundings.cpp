@@ -1,0 +1,93 @@
+#include "review/fragment/surroundings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace pmu::review::fragment {
+namespace {
+
+/// Where the tokens of `pattern` first occur in a row, or the size.
+std::size_t find(TokenSpan tokens, const std::string& pattern) {
+  const auto found = std::ranges::search(tokens, lex(pattern), {}, &Token::text, &Token::text);
+  return static_cast<std::size_t>(found.begin() - tokens.begin());
+}
+
+bool has(TokenSpan tokens, const std::string& pattern) { return find(tokens, pattern) < tokens.size(); }
+
+Tokens shown_on_both_sides(const Item& before, const Item& after) {
+  Tokens shown = before.all_tokens();
+  append(shown, after.all_tokens());
+  return shown;
+}
+
+bool is_plain_variable(TokenSpan tokens, std::size_t at) {
+  return token_at(tokens, at).is_name() && !token_at(tokens, at - 1).is_any({"->", "."}) &&
+         !token_at(tokens, at + 1).is_any({"->", ".", "(", "["});
+}
+
+/// The variables that lead the two operands of the first subtraction of one from another.
+std::optional<std::pair<std::string, std::string>> first_difference(TokenSpan tokens) {
+  const auto leading = [&](std::size_t at) {
+    while (token_at(tokens, at).is("(")) ++at;
+    return is_plain_variable(tokens, at) ? tokens[at].text : "";
+  };
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::size_t end = tokens[at].is("(") ? closing(tokens, at) : at;
+    if (!token_at(tokens, end + 1).is("-")) continue;
+    if (!leading(at).empty() && !leading(end + 2).empty()) return std::pair(leading(at), leading(end + 2));
+  }
+  return std::nullopt;
+}
+
+void complete_counter_read(const Item& before, const Item& after, Surroundings& around) {
+  const Tokens shown = shown_on_both_sides(before, after);
+  if (after.has_start || !has(shown, ", &event->count)") || contains(shown, "prev_count")) return;
+  const auto operands = first_difference(before.all_tokens());
+  if (!operands || operands != first_difference(after.all_tokens())) return;
+  const auto& [reading, previous] = *operands;
+  if (has(shown, reading + " =") || has(shown, previous + " =")) return;
+  around.above +=
+      fmt::format("u64 {0} = native_read_pmc(0), {1} = local64_xchg(&event->hw.prev_count, {0});", reading, previous);
+  around.assumptions.push_back(fmt::format("{} is the counter's reading, and {} the one before it", reading, previous));
+}
+
+void complete_period_filter(const Item& before, const Item& after, Surroundings& around) {
+  const Tokens shown = shown_on_both_sides(before, after);
+  const std::string period = has(shown, "hwc->sample_period") ? "hwc->sample_period" : "event->hw.sample_period";
+  const std::size_t sum = find(shown, "= " + period + " +");
+  if (sum == shown.size() || !is_plain_variable(shown, sum - 1)) return;
+  if (!has(shown, "- " + period)) {
+    const std::size_t step = sum + lex(period).size() + 2;
+    // Only a step that the shown lines divide down can have begun as the whole distance to the target.
+    if (after.has_start || !is_plain_variable(shown, step) || has(shown, shown[step].text + " =") ||
+        !has(shown, shown[step].text + " /=")) {
+      return;
+    }
+    around.above += fmt::format("s64 {} = (u64)unseen_target - {};", shown[step].text, period);
+    around.assumptions.push_back(shown[step].text + " starts as a target less hw.sample_period");
+  }
+  if (after.has_end || has(shown, period + " =")) return;
+  around.below += fmt::format("{} = {};", period, shown[sum - 1].text);
+  around.assumptions.push_back(shown[sum - 1].text +
+                               ", computed from hw.sample_period and a target, is the new period");
+}
+
+}  // namespace
+
+Surroundings usual_surroundings(const Item& before, const Item& after) {
+  const Tokens shown = shown_on_both_sides(before, after);
+  const bool is_own = has(shown, "hwc =") || has(shown, "* hwc") || has(shown, "event =") || has(shown, "event &");
+  if (after.has_start || !has(shown, "hwc ->") || is_own) return {};
+  return {.above = "struct hw_perf_event *hwc = &event->hw;", .assumptions = {"hwc is &event->hw"}};
+}
+
+Surroundings contract_surroundings(const Item& before, const Item& after) {
+  Surroundings around = usual_surroundings(before, after);
+  complete_counter_read(before, after, around);
+  complete_period_filter(before, after, around);
+  return around;
+}
+
+}  // namespace pmu::review::fragment

@@ -1,0 +1,105 @@
+// What the mail does not show never decides an answer, and the report names it.
+#include <doctest/doctest.h>
+
+#include <random>
+
+#include "tests/review/fragment/hunks.hpp"
+
+using namespace pmu::review;
+using namespace pmu::review::test;
+
+#define CHECK_NEEDS(what, hunks)                    \
+  do {                                              \
+    const std::string answer = behaviour_of(hunks); \
+    INFO(answer);                                   \
+    CHECK(answer.starts_with("undecided"));         \
+    CHECK(contains(answer, what));                  \
+  } while (false)
+
+TEST_CASE("an unknown constant may be the literal that it replaces") {
+  CHECK_NEEDS("DEMO_MASK", "-\tevent->hw.config &= 0xff;\n+\tevent->hw.config &= DEMO_MASK;\n");
+  CHECK_NEEDS("DEMO_MASK", " \tuse(DEMO_MASK);\n-\tevent->hw.config &= 0xff;\n+\tevent->hw.config &= DEMO_MASK;\n");
+  CHECK_NEEDS("DEMO_SHIFT", "-\tevent->hw.config |= 1 << DEMO_SHIFT;\n+\tevent->hw.config |= BIT(DEMO_SHIFT);\n");
+}
+
+TEST_CASE("an unknown function may be the code that it replaces") {
+  CHECK_NEEDS("level_of", "-\tevent->hw.config = event->attr.config & 7;\n+\tevent->hw.config = level_of(event);\n");
+  CHECK_NEEDS("demo_stop", "-\tevent->hw.state |= 1;\n+\tdemo_stop(event);\n");
+  CHECK_NEEDS("wrapped",
+              "-\tevent->hw.config = event->attr.config;\n+\tevent->hw.config = wrapped(event->attr.config);\n");
+}
+
+TEST_CASE("an unknown variable may hold the value that it replaces") {
+  CHECK_NEEDS("slot", "-\tdemo_enable(event->hw.idx);\n+\tdemo_enable(slot);\n");
+}
+
+TEST_CASE("a guessed type decides nothing") {
+  CHECK_NEEDS("type", "-\ttotal = (u64)rate * length;\n+\ttotal = rate * length;\n");
+  CHECK_NEEDS("type", "-\tuse(sample & 0xffffffff);\n+\tuse(sample);\n");
+}
+
+TEST_CASE("a changed type or macro with unseen uses is never the same") {
+  CHECK_NEEDS("delta", "-\tu64 delta;\n+\ts64 delta;\n \n \tif (!event->hw.event_base)\n \t\treturn;\n");
+  CHECK_NEEDS("DEMO_BIT", "-#define DEMO_BIT 0x8\n+#define DEMO_BIT (1 << 3)\n");
+  CHECK_NEEDS("declaration", " \tu32 id;\n-\tu8 level;\n+\tu16 level;\n };\n");
+  CHECK_NEEDS("signature", "-static void demo_set(u64 value)\n+static void demo_set(u32 value)\n {\n \tprepare();\n");
+}
+
+TEST_CASE("a variable may be dead after the hunk, or not") {
+  CHECK_NEEDS("not shown", "-\tlevel >>= 3;\n-\tuse(level);\n+\tuse(level >> 3);\n");
+}
+
+TEST_CASE("the lines between two hunks may set any variable") {
+  CHECK_NEEDS("not shown", R"(
+@@ 10 static void demo_add(struct perf_event *event)
+ 	int busy = 0;
+-	int spare = 1;
++	int spare = 0 + 1;
+@@ 30 static void demo_add(struct perf_event *event)
+-	if (busy)
+-		event->hw.idx = spare;
+ }
+)");
+}
+
+TEST_CASE("an unknown iterator may go round more than once") {
+  CHECK(behaviour_of(" \tsum = 0;\n \tfor_each_unit(unit, box)\n-\t\tsum += unit->count;\n+\t\tsum = unit->count;\n") !=
+        "same");
+}
+
+TEST_CASE("an unseen label may do what the other side does in place") {
+  CHECK_NEEDS("out", " \tif (ret)\n-\t\tgoto out;\n+\t\treturn ret;\n");
+}
+
+TEST_CASE("what cannot be rebuilt says why") {
+  CHECK_NEEDS("preprocessor", "-#ifdef CONFIG_A\n+#ifdef CONFIG_B\n \tstart();\n");
+  CHECK_NEEDS("assembly", "-\tasm(\"nop\");\n+\tasm(\"wfi\");\n");
+  CHECK_NEEDS("block", "+\tif (ready) {\n \tstart();\n");
+  CHECK_NEEDS("deeply", "-\tx = 1;\n+\tx = " + std::string(5000, '(') + "2" + std::string(5000, ')') + ";\n");
+  std::string bomb = "+#define M0 x + x\n";
+  for (int level = 1; level < 40; ++level) {
+    const std::string inner = " M" + std::to_string(level - 1);
+    bomb += "+#define M" + std::to_string(level) + inner + " +" + inner + "\n";
+  }
+  CHECK_NEEDS("too much", bomb + " int demo(int x)\n {\n-\treturn x;\n+\treturn M39;\n }\n");
+}
+
+TEST_CASE("any jumble of tokens gets an answer, and a changed one is not passed over") {
+  const std::vector<std::string> words = {"(",    ")",      "{",       "}",       "[",    "]",   ";",      ",",
+                                          "=",    "->",     "*",       "if",      "else", "do",  "while",  "case",
+                                          ":",    "x",      "1",       "#define", "\\",   "u64", "struct", "enum",
+                                          "goto", "return", "typedef", "BIT",     "##",   "."};
+  std::mt19937 random(1);
+  for (int round = 0; round < 3000; ++round) {
+    std::string hunks = random() % 2 == 0 ? "@@ 9 int f(int x,\n" : "";
+    for (unsigned line = 1 + random() % 6; line > 0; --line) {
+      hunks += std::string(1, " -+"[random() % 3]) + std::string(random() % 3, '\t');
+      for (unsigned count = random() % 6; count > 0; --count) hunks += words[random() % words.size()] + " ";
+      hunks += "\n";
+    }
+    // No rebuilt function compiles with this, which keeps the rounds quick.
+    hunks += "+\t@\n";
+    INFO(hunks);
+    CHECK(behaviour_of(hunks) != "same");
+  }
+}

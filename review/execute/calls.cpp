@@ -9,16 +9,6 @@ namespace {
 using model::Op;
 
 constexpr unsigned deepest_call = 48;
-constexpr llvm::StringLiteral hook_prefix = "pmuproof_hook_";
-
-/// Outside functions that only write to a log or read their arguments.
-bool only_reads(llvm::StringRef name) {
-  static const std::set<llvm::StringRef> names = {
-      "_printk",     "_dev_emerg", "_dev_alert",  "_dev_crit",     "_dev_err",       "_dev_warn",
-      "_dev_notice", "_dev_info",  "_dev_printk", "__warn_printk", "strcmp",         "strncmp",
-      "strlen",      "strnlen",    "memcmp",      "bcmp",          "__bitmap_weight"};
-  return names.contains(name);
-}
 
 bool has_few_targets(Term target, unsigned depth) {
   if (target.op() != Op::ite) return target.is_constant();
@@ -123,7 +113,7 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
   for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller, ++depth) recursive |= frame->name == name;
   const bool can_run = facts != nullptr && facts->runnable && !recursive && depth < deepest_call &&
                        callee.getFunctionType() == call.getFunctionType();
-  if (can_run && (&callee != &named || !limits_.summarise || !limits_.summarise(name))) {
+  if (can_run && (name.starts_with(model_prefix) || !limits_.summarise || !limits_.summarise(name))) {
     std::vector<Value> arguments;
     for (const llvm::Use& argument : call.args()) {
       if (call.isByValArgument(call.getArgOperandNo(&argument))) throw Unmodelled("a large struct passed by value");
@@ -131,14 +121,13 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
     }
     return invoke(callee, std::move(arguments), descend(frame_->calls, &call));
   }
-  const bool leaves_memory = facts != nullptr ? limits_.leaves_memory && limits_.leaves_memory(name)
-                                              : call.onlyReadsMemory() || only_reads(name);
+  const bool writes = facts != nullptr ? program_.writes_memory(name) : outside_call_writes(call);
   Effect effect{.kind = Effect::Kind::call,
                 .channel = name,
                 .shown = name,
                 .arguments = argument_terms(call),
                 .summarised = facts != nullptr};
-  return call_outside(call, std::move(effect), true, !leaves_memory);
+  return call_outside(call, std::move(effect), true, writes);
 }
 
 Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect, bool reads, bool writes) {
@@ -225,14 +214,7 @@ Executor::Value Executor::call_assembly(const llvm::CallBase& call) {
   if (call.doesNotAccessMemory() && !assembly.hasSideEffects()) return unknown_function(call, channel, shown);
 
   Effect effect{.kind = Effect::Kind::assembly, .channel = channel, .shown = shown, .arguments = argument_terms(call)};
-  bool in_memory = false;
-  for (const llvm::InlineAsm::ConstraintInfo& constraint : assembly.ParseConstraints())
-    in_memory |= constraint.isIndirect;
-  // Under a "memory" clobber it may also go through any pointer that it is given.
-  const bool clobbers = llvm::StringRef(assembly.getConstraintString()).contains("~{memory}");
-  const bool has_pointer =
-      llvm::any_of(call.args(), [](const llvm::Value* value) { return value->getType()->isPointerTy(); });
-  const bool touches_memory = in_memory || (clobbers && has_pointer);
+  const bool touches_memory = outside_call_writes(call);
   return call_outside(call, std::move(effect), touches_memory, touches_memory);
 }
 

@@ -2,6 +2,7 @@
 #include "review/execute/code.hpp"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace pmu::review {
@@ -40,20 +41,31 @@ unsigned Program::Code::element_position(llvm::Type* aggregate, llvm::ArrayRef<u
   return static_cast<unsigned>(offset * 8);
 }
 
+std::uint64_t Program::Code::field_offset(llvm::StructType* record, unsigned index) const {
+  const auto found = adopted.find(record);
+  return found != adopted.end() ? found->second.offsets[index] : layout().getStructLayout(record)->getElementOffset(index).getFixedValue();
+}
+
+std::uint64_t Program::Code::stride(llvm::Type* type) const {
+  if (type->isArrayTy()) return type->getArrayNumElements() * stride(type->getArrayElementType());
+  const auto found = adopted.find(type);
+  return found != adopted.end() ? found->second.size : layout().getTypeAllocSize(type).getFixedValue();
+}
+
 Program::Code::Offsets Program::Code::offsets(const llvm::GEPOperator& step) const {
   Offsets found;
   for (auto index = llvm::gep_type_begin(step); index != llvm::gep_type_end(step); ++index) {
     const auto* number = llvm::dyn_cast<llvm::ConstantInt>(index.getOperand());
     if (llvm::StructType* record = index.getStructTypeOrNull()) {
       found.constant +=
-          layout().getStructLayout(record)->getElementOffset(static_cast<unsigned>(number->getZExtValue()));
+          field_offset(record, static_cast<unsigned>(number->getZExtValue()));
       continue;
     }
-    const std::uint64_t stride = index.getSequentialElementStride(layout());
+    const std::uint64_t scale = stride(index.getIndexedType());
     if (number != nullptr) {
-      found.constant += static_cast<std::uint64_t>(number->getSExtValue()) * stride;
+      found.constant += static_cast<std::uint64_t>(number->getSExtValue()) * scale;
     } else {
-      found.scaled.emplace_back(index.getOperand(), stride);
+      found.scaled.emplace_back(index.getOperand(), scale);
     }
   }
   return found;
@@ -66,6 +78,25 @@ Bits to_bits(const llvm::APInt& number) {
 
 const llvm::Function* direct_callee(const llvm::CallBase& call) {
   return llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+}
+
+bool outside_call_writes(const llvm::CallBase& call) {
+  if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
+    const auto in_memory = [](const llvm::InlineAsm::ConstraintInfo& constraint) { return constraint.isIndirect; };
+    const auto is_pointer = [](const llvm::Use& argument) { return argument->getType()->isPointerTy(); };
+    // Under a "memory" clobber it may also go through any pointer that it is given.
+    const bool clobbers = llvm::StringRef(assembly->getConstraintString()).contains("~{memory}");
+    return llvm::any_of(assembly->ParseConstraints(), in_memory) || (clobbers && llvm::any_of(call.args(), is_pointer));
+  }
+  const llvm::Function* callee = direct_callee(call);
+  if (callee == nullptr || block_operation(*callee) != BlockOperation::none) return true;
+  // These write to a log, or only read their arguments.
+  static const std::set<llvm::StringRef> readers = {
+      "_printk",   "_dev_emerg", "_dev_alert", "_dev_crit", "_dev_err", "_dev_warn",     "_dev_notice", "_dev_info",
+      "_dev_printk", "__warn_printk", "strcmp", "strncmp", "strlen", "strnlen", "memcmp", "bcmp", "__bitmap_weight"};
+  const llvm::StringRef name = callee->getName();
+  return !call.onlyReadsMemory() && !callee->isIntrinsic() && !name.starts_with(hook_prefix) && name != unset_marker &&
+         name != bounds_marker && !readers.contains(name) && !callee->hasFnAttribute("dontcall-error");
 }
 
 std::uint64_t descend(std::uint64_t calls, const llvm::Value* next) { return llvm::hash_combine(calls, next); }

@@ -15,6 +15,7 @@ namespace pmu::review {
 /// Calls that preparing a function puts in.
 inline constexpr llvm::StringLiteral unset_marker = "pmuproof.unset";
 inline constexpr llvm::StringLiteral bounds_marker = "pmuproof.bounds";
+inline constexpr llvm::StringLiteral hook_prefix = "pmuproof_hook_";
 inline constexpr llvm::StringLiteral model_prefix = "pmuproof_model_";
 
 /// A function in the form that is run: scalars in registers, and loops closed.
@@ -39,6 +40,11 @@ struct Program::Code {
   llvm::DenseMap<const llvm::GlobalValue*, std::string> symbols;
   llvm::StringMap<const llvm::GlobalValue*> by_symbol;
   std::set<std::string> borrowed;
+  struct Layout {
+    std::uint64_t size = 0;
+    std::vector<std::uint64_t> offsets;
+  };
+  llvm::DenseMap<const llvm::Type*, Layout> adopted;
 
   Code() = default;
   Code(const Code&) = delete;
@@ -54,6 +60,9 @@ struct Program::Code {
   /// The parts of a constant that are not zero.
   void flatten(const llvm::Constant& value, std::uint64_t offset, std::vector<Global::Part>& parts);
   std::uint64_t address(World& world, const std::string& symbol) const;
+  /// These two follow an adopted layout.
+  std::uint64_t field_offset(llvm::StructType* record, unsigned index) const;
+  std::uint64_t stride(llvm::Type* type) const;
   /// Registers hold a struct or an array as one number, as if loaded from memory.
   unsigned width(llvm::Type* type) const;
   /// What a step adds to its pointer: a constant, and indices with their strides.
@@ -70,6 +79,8 @@ Function survey_function(Program::Code& code, const llvm::Function& function);
 Global survey_global(Program::Code& code, const llvm::GlobalVariable& variable);
 /// The called function, also where its type differs from the call's; null for a call through a pointer.
 const llvm::Function* direct_callee(const llvm::CallBase& call);
+/// For a call of assembly, through a pointer, or of a function with no body here: whether it may write memory.
+bool outside_call_writes(const llvm::CallBase& call);
 /// Identifies a call or a local by the calls that led to it.
 std::uint64_t descend(std::uint64_t calls, const llvm::Value* next);
 

@@ -13,12 +13,6 @@ constexpr std::size_t most_terms = 2'000'000;
 /// Not an `Unmodelled` until it has left the executor, since no single path can be given up for it.
 struct TooLarge : std::exception {};
 
-bool may_write(const llvm::Loop& loop) {
-  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, [](const llvm::Instruction& instruction) { return instruction.mayWriteToMemory(); });
-  });
-}
-
 }  // namespace
 
 Summary execute(const Program& program, const std::string& function, World& world, const Limits& limits) {
@@ -43,7 +37,7 @@ Summary Executor::run(const std::string& name) {
   const llvm::DITypeRefArray types = source != nullptr ? source->getType()->getTypeArray() : nullptr;
   const bool typed = types.size() == function.arg_size() + 1;
   summary_.function = name;
-  summary_.cut = truth(false);
+  summary_.cut = summary_.past_bound = truth(false);
   summary_.result_label = label_of("return value", types.size() > 0 ? types[0] : nullptr);
 
   std::vector<Value> arguments;
@@ -113,8 +107,7 @@ void Executor::run_region(const llvm::Loop* loop) {
       run_block(*block);
     } else if (inner != nullptr && inner->getHeader() == block && inner->getParentLoop() == loop) {
       const unsigned outer_round = round_;
-      summary_.has_loops = true;
-      limits_.rounds == 0 ? summarise_loop(*inner) : unroll(*inner);
+      unroll(*inner);
       round_ = outer_round;
     }
   }
@@ -130,8 +123,7 @@ void Executor::unroll(const llvm::Loop& loop) {
     if (round > 0 && condition != last_condition) ++uncertain_rounds;
     last_condition = condition;
     if (uncertain_rounds >= limits_.rounds || round == most_constant_rounds) {
-      frame_->at = header.getTerminator();
-      cut(condition, "the loop bound");
+      summarise_loop(loop, std::move(edge));
       return;
     }
     frame_->pending[&header].push_back(std::move(edge));
@@ -140,16 +132,27 @@ void Executor::unroll(const llvm::Loop& loop) {
   }
 }
 
+bool Executor::may_write(const llvm::Loop& loop) const {
+  const auto writes = [this](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr) return instruction.mayWriteToMemory() && !llvm::isa<llvm::LoadInst>(instruction);
+    const llvm::Function* callee = direct_callee(*call);
+    if (callee == nullptr || code_.to_run(*callee).isDeclaration()) return outside_call_writes(*call);
+    return program_.writes_memory(code_.symbol(code_.to_run(*callee)));
+  };
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) { return llvm::any_of(*block, writes); });
+}
+
 /// Runs one round from an arbitrary state. Entering and going round are effects, so two loops that have the same
 /// effects stay in step by induction.
-void Executor::summarise_loop(const llvm::Loop& loop) {
+void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
   const llvm::BasicBlock& header = *loop.getHeader();
-  const auto announce = [&](const Edge& edge, const char* channel) -> Effect& {
-    state_ = edge.state;
+  const auto announce = [&](const Edge& arrival, const char* channel) -> Effect& {
+ state_ = arrival.state;
     frame_->at = header.getTerminator();
     Effect effect{
         .kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = live_locals_};
-    for (const Value& value : edge.values) effect.arguments.push_back(value.term);
+    for (const Value& value : arrival.values) effect.arguments.push_back(value.term);
     return record(std::move(effect));
   };
   // Locals get their addresses on first use, which must not come after the overwrite below.
@@ -160,8 +163,9 @@ void Executor::summarise_loop(const llvm::Loop& loop) {
       }
     }
   }
-  Edge edge = merge(take_pending(header));
-  announce(edge, "a loop starts");
+  const Location start = announce(edge, "a loop goes on").location;
+  if (summary_.past_bound.is_false()) summary_.first_bound = start;
+  summary_.past_bound = summary_.past_bound | state_.path.condition();
   const Input epoch{.origin = Origin::overwritten, .channel = "loop", .occurrence = next_occurrence("loop")};
   if (may_write(loop)) state_.memory = memory_.overwrite(state_.memory, epoch, true, live_locals_);
   // A local whose address escapes late in one round has escaped early in the next.
@@ -182,7 +186,7 @@ void Executor::summarise_loop(const llvm::Loop& loop) {
   }
   edge.state = state_;
   frame_->pending[&header].push_back(std::move(edge));
-  round_ = 0;
+  round_ = limits_.rounds;
   run_region(&loop);
   if (frame_->pending.contains(&header)) announce(merge(take_pending(header)), "a loop goes round");
   ++ended_paths_;

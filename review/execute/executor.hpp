@@ -44,7 +44,8 @@ class Executor {
   std::optional<Value> invoke(const llvm::Function& function, std::vector<Value> arguments, std::uint64_t calls);
   void run_region(const llvm::Loop* loop);
   void unroll(const llvm::Loop& loop);
-  void summarise_loop(const llvm::Loop& loop);
+  void summarise_loop(const llvm::Loop& loop, Edge edge);
+  bool may_write(const llvm::Loop& loop) const;
   void run_block(const llvm::BasicBlock& block);
   void leave_block(const llvm::Instruction& terminator);
   void go_to(const llvm::BasicBlock& from, const llvm::BasicBlock& to, Term condition);

@@ -25,12 +25,12 @@ PlainFunction PlainFile::run(const std::string& name, unsigned rounds) const {
                          .result = summary->result,
                          .result_is_signed = summary->result_label.is_signed,
                          .undefined = summary->trapped(),
-                         .incomplete = summary->cut | ~summary->returns};
+                         .incomplete = ~summary->exact() | ~summary->returns};
   for (const Term parameter : summary->parameters) {
     const Label& label = *world->find(parameter)->label;
     function.parameters.push_back({label.name, parameter, label.is_signed});
   }
-  if (!summary->cut_reasons.empty()) function.incomplete_reason = *summary->cut_reasons.begin();
+  function.incomplete_reason = summary->cut_reasons.empty() ? "the loop bound" : *summary->cut_reasons.begin();
   for (const Term input : summary->result ? model::inputs_of(summary->result) : std::vector<Term>()) {
     const Input& source = *world->find(input);
     const bool own =

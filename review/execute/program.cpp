@@ -25,7 +25,7 @@ const typename Map::mapped_type* find_in(const Map& map, const std::string& key)
 }
 
 bool is_data(const llvm::GlobalVariable& variable) {
-  return !variable.getName().starts_with("llvm.") && !variable.getSection().starts_with(".discard");
+  return !variable.getName().starts_with("llvm.") && !variable.getSection().starts_with(".discard") && variable.getSection() != ".modinfo";
 }
 
 }  // namespace
@@ -96,6 +96,10 @@ std::set<std::string> Program::reachable(const std::string& name) const {
   return found;
 }
 
+bool Program::writes_memory(const std::string& name) const {
+  return std::ranges::any_of(reachable(name), [this](const std::string& reached) { return function(reached)->writes; });
+}
+
 const FieldUse& Program::field_use(const std::string& function) const {
   const auto [entry, is_new] = field_uses_.try_emplace(function);
   const auto* code = llvm::dyn_cast_or_null<llvm::Function>(code_->by_symbol.lookup(function));
@@ -154,26 +158,6 @@ Label Program::label(const Global& global, const Global::Part& part) const {
   Place place = place_of(*code_, *llvm::cast<llvm::GlobalVariable>(code_->by_symbol.lookup(global.name)));
   place.offset = static_cast<std::int64_t>(part.offset);
   return resolve(place, part.size).label;
-}
-
-std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> Program::layout() const {
-  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> fields;
-  const auto add = [&](const auto& self, const std::string& owner, const llvm::DICompositeType& record,
-                       std::uint64_t start) -> void {
-    for (const llvm::DINode* element : record.getElements()) {
-      const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(element);
-      if (member == nullptr) continue;
-      const std::uint64_t offset = start + member->getOffsetInBits();
-      const auto* inner = llvm::dyn_cast_or_null<llvm::DICompositeType>(stripped(member->getBaseType()));
-      if (!member->getName().empty()) {
-        fields.try_emplace(owner + "." + member->getName().str(), offset, member->getSizeInBits());
-      } else if (inner != nullptr) {
-        self(self, owner, *inner, offset);
-      }
-    }
-  };
-  for (const auto& entry : code_->structs) add(add, entry.getKey().str(), *entry.getValue(), 0);
-  return fields;
 }
 
 void Program::rename(const std::map<std::string, std::string>& names) {

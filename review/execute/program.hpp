@@ -22,7 +22,7 @@ struct Function {
   bool modelled = false;  ///< a kernel primitive: its model runs in its place
   bool borrowed = false;  ///< from another file
   bool loops = false;
-  bool has_effects = false;  ///< by itself stores outside its locals, or calls what has no body here
+  bool writes = false;  ///< memory other than its locals, not counting its callees with a body
   bool runnable = true;
   unsigned size = 0;
   std::uint64_t fingerprint = 0;  ///< of its code, but not of its lines or the names of its locals
@@ -53,6 +53,7 @@ struct Global {
   bool exported = false;
   bool literal = false;
   bool never_written = false;
+  bool only_indexed = false;  ///< its address goes nowhere but into loads
   bool per_cpu = false;
   bool kept = false;  ///< in a section of its own, where the linker collects it
   std::vector<Part> parts;
@@ -78,6 +79,7 @@ class Program {
   std::vector<const Function*> callers(const std::string& name) const;
   /// The function and all with a body that it may call directly.
   std::set<std::string> reachable(const std::string& name) const;
+  bool writes_memory(const std::string& name) const;
   /// Assembly outside any function, such as exports and init calls.
   std::string file_assembly() const;
 
@@ -88,11 +90,12 @@ class Program {
   /// The lines on which the function has code.
   Lines lines(const std::string& function) const;
   Label label(const Global& global, const Global::Part& part) const;
-  /// Each field's offset and size in bits, for the structs that the code uses.
-  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> layout() const;
+  
 
   /// Gives functions and globals other names, so that a renamed one compares with its old self.
   void rename(const std::map<std::string, std::string>& names);
+  /// Puts each struct's fields where `before` has them. Returns the fields for which that cannot be done.
+  std::set<std::string> adopt_layout(const Program& before);
   /// Adds the bodies of these functions from the files that define them. False if none was found.
   bool borrow(const std::vector<std::string>& functions);
 

@@ -238,6 +238,15 @@ class Interpreter {
     return jump->getSuccessor(label <= jump->getNumIndirectDests() ? static_cast<unsigned>(label) : 0);
   }
 
+  void forget_locals(const Body& body, std::uint64_t calls) {
+    for (const Instruction& instruction : body.function->getEntryBlock()) {
+      const auto local = summary_.local_addresses.find(descend(calls, &instruction));
+      if (local == summary_.local_addresses.end()) continue;
+      const Object* object = world_.object_near(local->second);
+      load_inputs([&](const Input& input) { return input.origin == Origin::garbage && world_.split(input.address).object == object; }, true);
+    }
+  }
+
   APInt run(const llvm::Function& function, const std::vector<APInt>& arguments, std::uint64_t calls) {
     const Body& body = code_.body(function);
     Frame frame;
@@ -258,7 +267,8 @@ class Interpreter {
         frame.values[&instruction] = std::move(result);
       }
       if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(block->getTerminator())) {
-        return exit->getReturnValue() != nullptr ? get(frame, *exit->getReturnValue()) : APInt();
+        forget_locals(body, calls);
+return exit->getReturnValue() != nullptr ? get(frame, *exit->getReturnValue()) : APInt();
       }
       const llvm::BasicBlock* next = successor(frame, *block->getTerminator());
       std::vector<std::tuple<const llvm::Value*, APInt, bool>> incoming;

@@ -51,14 +51,12 @@ struct Trap {
 };
 
 struct Limits {
-  /// How often a loop goes round on a condition that is not constant; 0 to summarise loops for induction.
-  unsigned rounds = 3;
+  /// How often a loop goes round on a condition that is not constant, before the rest of it is summarised.
+  unsigned rounds = 2;
   bool calls_overwrite_memory = false;
   bool interrupts = false;  ///< an interrupt may get in before the first try of an exchange
   /// Which functions with a body are left as calls.
   std::function<bool(const std::string&)> summarise;
-  /// Which of those cannot write memory.
-  std::function<bool(const std::string&)> leaves_memory;
 };
 
 struct Summary {
@@ -76,10 +74,12 @@ struct Summary {
   std::vector<Term> pointers;  ///< the inputs that it dereferences
   std::vector<Term> tests;     ///< the conditions of all branches
 
-  /// Where this is true, a loop bound or unmodelled code was met, and the rest of the summary means nothing.
+  /// Where this is true, unmodelled code was met, and the rest of the summary means nothing.
   Term cut;
   std::set<std::string> cut_reasons;
-  bool has_loops = false;
+  /// Where this is true, a loop was summarised: good for a proof, but not for a counterexample.
+  Term past_bound;
+  Location first_bound;
 
   std::map<std::pair<std::string, unsigned>, Term> line_reached;
   std::set<std::string> functions_run;
@@ -90,6 +90,7 @@ struct Summary {
   Term initially(const Access& access) const { return memory->load(nullptr, access); }
   Term trapped(Trap::Kind kind) const;
   Term trapped() const;
+  Term exact() const { return ~cut & ~past_bound; }
 };
 
 /// Runs a function from unconstrained memory. Throws `Unmodelled` if it is too large.

@@ -117,15 +117,15 @@ class Fingerprint {
 void survey_call(Program::Code& code, const llvm::CallBase& call, Function& facts) {
   const llvm::Function* callee = direct_callee(call);
   if (callee == nullptr) {
-    facts.has_effects |= !call.doesNotAccessMemory();
+    facts.writes |= outside_call_writes(call);
     return;
   }
   if (block_operation(*callee) != BlockOperation::none) {
-    facts.has_effects |= !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(call.getArgOperand(0)));
+    facts.writes |= !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(call.getArgOperand(0)));
   } else if (!callee->isIntrinsic() && !callee->hasFnAttribute("dontcall-error")) {
     const llvm::Function& run = code.to_run(*callee);
     facts.callees.insert(code.symbol(run));
-    facts.has_effects |= run.isDeclaration() && !call.onlyReadsMemory();
+    facts.writes |= run.isDeclaration() && outside_call_writes(call);
   }
 }
 
@@ -163,15 +163,15 @@ void Program::Code::flatten(const llvm::Constant& value, std::uint64_t offset, s
   llvm::Type* type = value.getType();
   if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
     for (unsigned index = 0; index < record->getNumElements(); ++index) {
-      flatten(*value.getAggregateElement(index), offset + layout().getStructLayout(record)->getElementOffset(index),
+      flatten(*value.getAggregateElement(index), offset + field_offset(record, index),
               parts);
     }
     return;
   }
   if (type->isArrayTy()) {
-    const std::uint64_t stride = layout().getTypeAllocSize(type->getArrayElementType());
+    const std::uint64_t step = stride(type->getArrayElementType());
     for (unsigned index = 0; index < type->getArrayNumElements(); ++index) {
-      flatten(*value.getAggregateElement(index), offset + index * stride, parts);
+      flatten(*value.getAggregateElement(index), offset + index * step, parts);
     }
     return;
   }
@@ -220,7 +220,7 @@ Function survey_function(Program::Code& code, const llvm::Function& function) {
     if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
       survey_call(code, *call, facts);
     } else if (!llvm::isa<llvm::LoadInst>(instruction) && instruction.mayWriteToMemory() && !on_local) {
-      facts.has_effects = true;
+      facts.writes = true;
     }
   }
   return facts;
@@ -234,9 +234,11 @@ Global survey_global(Program::Code& code, const llvm::GlobalVariable& variable) 
   const llvm::StringRef section = variable.getSection();
   global.per_cpu = section.contains("percpu");
   global.kept = !section.empty() && !section.contains("data");
-  global.never_written = variable.isConstant() || (!global.exported && only_read(variable));
-  if (variable.getValueType()->isSized()) global.size = code.layout().getTypeAllocSize(variable.getValueType());
+  global.only_indexed = !global.exported && only_read(variable);
+  global.never_written = variable.isConstant() || global.only_indexed;
+  if (variable.getValueType()->isSized()) global.size = code.stride(variable.getValueType());
   if (global.defined) code.flatten(*variable.getInitializer(), 0, global.parts);
+  std::ranges::sort(global.parts, {}, &Global::Part::offset);
   llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> described;
   variable.getDebugInfo(described);
   if (!described.empty()) {

@@ -64,7 +64,14 @@ const Input* World::find(Term term) const {
 }
 
 std::uint64_t World::home(Term pointer) {
-  return homes_.try_emplace(pointer, first_home(pointer_width_) + homes_.size() * home_spacing).first->second;
+  const auto [entry, is_new] = homes_.try_emplace(pointer, first_home(pointer_width_) + residents_.size() * home_spacing);
+  if (is_new) residents_.push_back(pointer);
+  return entry->second;
+}
+
+Term World::resident_near(Bits address) const {
+  const Bits index = (address + margin - first_home(pointer_width_)) / home_spacing;
+  return index < residents_.size() ? residents_[static_cast<std::size_t>(index)] : Term();
 }
 
 Term World::bytes_of(Term value, std::uint64_t position, unsigned size) const {

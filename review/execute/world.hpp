@@ -100,6 +100,9 @@ class World {
   /// Where a pointer input points unless a counterexample needs otherwise: apart from everything else.
   std::uint64_t home(Term pointer);
 
+  /// The pointer whose home is close to this address, if any.
+  Term resident_near(Bits address) const;
+
   /// The unknown contents of memory, as of the moment that `epoch` describes.
   Term contents(const Access& access, const Input& epoch);
 
@@ -120,6 +123,7 @@ class World {
   std::unordered_map<std::string, Term> first_named_;
   std::vector<Term> order_;
   std::unordered_map<Term, std::uint64_t> homes_;
+  std::vector<Term> residents_;
   std::map<CellKey, std::map<std::int64_t, Term>> cells_;
 };
 

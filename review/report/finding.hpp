@@ -37,6 +37,7 @@ struct Timeline {
 struct Finding {
   std::string property;  ///< such as "counter.read"
   std::string function;
+  std::string clause;  ///< tells apart findings of one property in one function, such as "too many"
   Status status = Status::undecided;
   Location location;
   std::string summary;  ///< one line: what goes wrong, what was proved, or why it is undecided

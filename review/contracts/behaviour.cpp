@@ -1,0 +1,155 @@
+#include "review/contracts/behaviour.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "review/contracts/equivalence.hpp"
+
+namespace pmu::review {
+namespace {
+
+/// How far up a difference in a private function is followed, to see that a caller shows it.
+constexpr unsigned farthest_caller = 2;
+constexpr std::size_t enough_differences = 3;
+
+class BehaviourJudge {
+ public:
+  BehaviourJudge(const Setting& setting, const Changes& changes) : setting_(setting), changes_(changes), to_run_(changes.to_run) {}
+
+  Judgement run() {
+    judgement_.differences = changes_.data;
+    judgement_.undecided = changes_.undecided;
+    judgement_.checked.assign(changes_.globals.begin(), changes_.globals.end());
+    for (const std::string& name : callees_first()) {
+      if (judgement_.differences.size() >= enough_differences) break;
+      const Comparison comparison = settle(name, 0);
+      judgement_.assumptions.insert(judgement_.assumptions.end(), comparison.assumptions.begin(), comparison.assumptions.end());
+      const auto same_function = [&](const Difference& known) { return known.function == comparison.difference.function; };
+      if (comparison.behaviour == Behaviour::undecided) {
+        judgement_.undecided.push_back(comparison.reason);
+      } else if (comparison.behaviour == Behaviour::changed && std::ranges::none_of(judgement_.differences, same_function)) {
+        judgement_.differences.push_back(comparison.difference);
+      }
+    }
+    if (judgement_.differences.empty() && judgement_.undecided.empty()) require_reached();
+    judgement_.behaviour = !judgement_.differences.empty() ? Behaviour::changed
+                           : judgement_.undecided.empty()  ? Behaviour::same
+                                                           : Behaviour::undecided;
+    return std::move(judgement_);
+  }
+
+ private:
+  std::vector<std::string> callees_first() const {
+    std::vector<std::pair<std::size_t, std::string>> sized;
+    for (const std::string& name : changes_.functions) sized.emplace_back(setting_.after->reachable(name).size(), name);
+    std::ranges::sort(sized);
+    std::vector<std::string> names;
+    for (const auto& entry : sized) names.push_back(entry.second);
+    return names;
+  }
+
+  std::string moved_field(const std::string& name) const {
+    for (const Program* side : {setting_.before, setting_.after}) {
+      for (const std::string& function : changes_.moved_fields.empty() ? std::set<std::string>() : side->reachable(name)) {
+        for (const std::string& field : side->field_use(function).named) {
+          if (changes_.moved_fields.contains(field)) return field;
+        }
+      }
+    }
+    return "";
+  }
+
+  const Comparison& compared(const std::string& name) {
+    if (const auto known = comparisons_.find(name); known != comparisons_.end()) return known->second;
+    const Function* before = setting_.before->function(name);
+    const Function* after = setting_.after->function(name);
+    Comparison comparison;
+    if (before == nullptr || after == nullptr) {
+      comparison.reason = before == nullptr ? "it is new, and its callers are not all in this file" : "it is removed, and its callers are not all in this file";
+    } else if (before->signature != after->signature) {
+      comparison.reason = "its type changed, and its callers are not all in this file";
+    } else if (const std::string field = moved_field(name); !field.empty()) {
+      comparison.reason = "the layout of " + field + " changed";
+    } else {
+      comparison = compare_function(setting_, name, to_run_);
+      judgement_.checked.push_back(name);
+    }
+    if (comparison.behaviour == Behaviour::undecided) comparison.reason = name + ": " + comparison.reason;
+    return comparisons_[name] = std::move(comparison);
+  }
+
+  std::set<std::string> callers_of(const std::string& name, bool& has_other_users) const {
+    std::set<std::string> callers;
+    for (const Program* side : {setting_.before, setting_.after}) {
+      const Function* function = side->function(name);
+      if (function == nullptr) continue;
+      // A function on one side only, whose address is taken, shows as a change of the code or table that takes it.
+      const bool paired = setting_.before->function(name) != nullptr && setting_.after->function(name) != nullptr;
+      has_other_users |= function->exported || (function->address_taken && paired);
+      for (const Function* caller : side->callers(name)) callers.insert(caller->name);
+    }
+    return callers;
+  }
+
+  /// A private function may differ by itself, and yet not in any way that its callers use it.
+  Comparison settle(const std::string& name, unsigned distance) {
+    Comparison own = compared(name);
+    if (own.behaviour == Behaviour::same) return own;
+    bool has_other_users = false;
+    const std::set<std::string> callers = callers_of(name, has_other_users);
+    const bool is_compared = std::ranges::count(judgement_.checked, name) != 0;
+    if (has_other_users || (is_compared && (callers.empty() || distance >= farthest_caller)) || !open_.insert(name).second) return own;
+
+    Comparison through_callers{.behaviour = Behaviour::same};
+    bool callers_changed = false;
+    for (const std::string& caller : callers) {
+      const bool changed = changes_.functions.contains(caller);
+      callers_changed |= changed;
+      Comparison outer = settle(caller, changed ? distance : distance + 1);
+      if (outer.behaviour != Behaviour::same) through_callers = std::move(outer);
+      if (through_callers.behaviour == Behaviour::changed) break;
+    }
+    open_.erase(name);
+    if (through_callers.behaviour == Behaviour::same || own.behaviour != Behaviour::changed || callers_changed) return through_callers;
+    if (through_callers.behaviour == Behaviour::undecided) {
+      own.assumptions.push_back(fmt::format("A caller can give {} the input that is shown ({}).", name, through_callers.reason));
+    }
+    return own;
+  }
+
+  /// A proof about code that never ran would be empty.
+  void require_reached() {
+    for (const auto& [side, program, changed] : {std::tuple(0, setting_.before, &setting_.revision->removed), std::tuple(1, setting_.after, &setting_.revision->added)}) {
+      Lines reached;
+      for (auto& [name, comparison] : comparisons_) {
+        for (auto& [path, lines] : comparison.reached[side]) reached[path].merge(lines);
+      }
+      for (const std::string& name : changes_.functions) {
+        const Function* function = program->function(name);
+        if (function == nullptr || (function->address_taken && !comparisons_.contains(name))) continue;
+        for (const auto& [path, lines] : program->lines(name)) {
+          const auto edited = changed->find(path);
+          const auto missed = std::ranges::find_if(lines, [&, &file = path](unsigned line) {
+            return edited != changed->end() && edited->second.contains(line) && !reached[file].contains(line);
+          });
+          if (missed == lines.end()) continue;
+          judgement_.undecided.push_back(fmt::format("{}: no input reaches {}:{} {} the patch, in this configuration", name, path, *missed, side == 0 ? "before" : "after"));
+        }
+      }
+    }
+  }
+
+  const Setting& setting_;
+  const Changes& changes_;
+  std::set<std::string> to_run_;
+  std::map<std::string, Comparison> comparisons_;
+  std::set<std::string> open_;
+  Judgement judgement_;
+};
+
+}  // namespace
+
+Judgement judge_behaviour(const Setting& setting, const Changes& changes) { return BehaviourJudge(setting, changes).run(); }
+
+}  // namespace pmu::review

@@ -1,0 +1,12 @@
+// Whether a whole file behaves as before.
+#pragma once
+
+#include "review/contracts/changes.hpp"
+#include "review/contracts/setting.hpp"
+
+namespace pmu::review {
+
+/// Fills in all of a judgement but its findings.
+Judgement judge_behaviour(const Setting& setting, const Changes& changes);
+
+}  // namespace pmu::review

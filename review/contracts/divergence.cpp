@@ -1,0 +1,238 @@
+#include "review/contracts/divergence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmu::review {
+namespace {
+
+using model::constant;
+using model::truth;
+using Kind = Effect::Kind;
+
+constexpr std::size_t largest_alignment = 16'000'000;
+
+bool identical(const Effect& a, const Effect& b) {
+  return a.guard == b.guard && a.arguments == b.arguments && a.access.address == b.access.address &&
+         a.target == b.target && a.channel == b.channel;
+}
+
+/// The entries of both lists that are outside a longest common subsequence.
+std::vector<const Effect*> unmatched(std::span<const Effect* const> a, std::span<const Effect* const> b) {
+  while (!a.empty() && !b.empty() && identical(*a.front(), *b.front())) std::tie(a, b) = std::pair(a.subspan(1), b.subspan(1));
+  while (!a.empty() && !b.empty() && identical(*a.back(), *b.back())) std::tie(a, b) = std::pair(a.first(a.size() - 1), b.first(b.size() - 1));
+  std::vector<const Effect*> found;
+  std::size_t i = 0;
+  std::size_t j = 0;
+  if (a.size() * b.size() <= largest_alignment) {
+    std::vector<std::vector<std::uint16_t>> common(a.size() + 1, std::vector<std::uint16_t>(b.size() + 1));
+    for (std::size_t x = a.size(); x-- > 0;) {
+      for (std::size_t y = b.size(); y-- > 0;) {
+        common[x][y] = identical(*a[x], *b[y]) ? common[x + 1][y + 1] + 1 : std::max(common[x + 1][y], common[x][y + 1]);
+      }
+    }
+    while (i < a.size() && j < b.size()) {
+      if (identical(*a[i], *b[j])) {
+        ++i, ++j;
+      } else {
+        found.push_back(common[i + 1][j] > common[i][j + 1] ? a[i++] : b[j++]);
+      }
+    }
+  }
+  found.insert(found.end(), a.begin() + static_cast<std::ptrdiff_t>(i), a.end());
+  found.insert(found.end(), b.begin() + static_cast<std::ptrdiff_t>(j), b.end());
+  return found;
+}
+
+Term differ(Term a, Term b) {
+  const unsigned width = std::max(a.width(), b.width());
+  return model::ne(model::resize(a, width), model::resize(b, width));
+}
+
+std::string shape(const Effect& event) { return fmt::format("{} {}", event.channel, event.arguments.size()); }
+
+std::string call_text(const Effect* event, Describer& values) {
+  if (event == nullptr) return "nothing more";
+  std::vector<std::string> arguments;
+  for (const Term argument : event->arguments) arguments.push_back(values.show(argument));
+  if (event->kind == Kind::device_write) return fmt::format("{} write of {} to {}", event->shown, arguments[1], arguments[0]);
+  if (event->kind == Kind::device_read) return fmt::format("{} read of {}", event->shown, arguments[0]);
+  const std::string target = event->target ? " = " + values.show(event->target) : "";
+  return fmt::format("{}({}){}", event->shown, fmt::join(arguments, ", "), target.ends_with(event->shown) ? "" : target);
+}
+
+}  // namespace
+
+Divergence::Divergence(World& world, const Summary& before, const Summary& after) : world_(world), before_(before), after_(after) {
+  align();
+  Term results = before.result && after.result ? differ(before.result, after.result) : truth(false);
+  for (const Effect* store : suspects_) {
+    if (!is_local(*store)) results = results | model::ne(before.finally(store->access), after.finally(store->access));
+  }
+  outcome_ = (before.returns ^ after.returns) | (before.returns & results);
+}
+
+bool Divergence::is_local(const Effect& store) const {
+  const Object* object = world_.split(store.access.address).object;
+  return object != nullptr && object->kind == Object::Kind::local;
+}
+
+void Divergence::align() {
+  Events logs[2];
+  for (const auto& [summary, log, events] : {std::tuple(&before_, &logs[0], &before_events_), std::tuple(&after_, &logs[1], &after_events_)}) {
+    for (const Effect& effect : summary->effects) {
+      if (effect.kind != Kind::unknown) log->push_back(&effect);
+      if (effect.kind != Kind::unknown && effect.kind != Kind::store) events->push_back(&effect);
+    }
+  }
+  // A store that both sides make between the same events needs no query. If events moved, that no longer follows.
+  std::vector<const Effect*> odd = unmatched(logs[0], logs[1]);
+  const auto same_shape = [](const Effect* a, const Effect* b) { return a->channel == b->channel && a->guard == b->guard; };
+  if (!std::ranges::equal(before_events_, after_events_, same_shape) || std::ranges::any_of(odd, &Effect::sees_memory)) {
+    odd.insert(odd.end(), logs[0].begin(), logs[0].end());
+  }
+  std::set<std::pair<std::uint32_t, unsigned>> seen;
+  for (const Effect* effect : odd) {
+    if (effect->kind != Kind::store) continue;
+    for (const auto& [condition, address] : before_.memory->cases(effect->access.address)) {
+      if (!seen.emplace(address.id(), effect->access.size).second) continue;
+      Effect& suspect = stores_.emplace_back(*effect);
+      suspect.access.address = address;
+      suspects_.push_back(&suspect);
+    }
+  }
+}
+
+Term Divergence::seen(const Summary& summary, const Effect& event, const Effect& store, Scope scope) const {
+  const Object* object = world_.split(store.access.address).object;
+  const bool sees = is_local(store) ? event.locals.contains(object) : scope == Scope::everything;
+  return event.sees_memory && sees ? summary.memory->load(event.memory, store.access) : constant(0, store.access.size * 8);
+}
+
+std::vector<Term> Divergence::payload(const Summary& summary, const Effect& event, Scope scope) const {
+  std::vector<Term> terms{event.target ? event.target : truth(false)};
+  for (const Effect* store : suspects_) terms.push_back(seen(summary, event, *store, scope));
+  terms.insert(terms.end(), event.arguments.begin(), event.arguments.end());
+  return terms;
+}
+
+Term Divergence::events(bool by_pairs, Scope scope) const {
+  const auto pair_differs = [&](const Effect* a, const Effect* b) {
+    if (shape(*a) != shape(*b)) return truth(true);
+    const std::vector<Term> left = payload(before_, *a, scope);
+    const std::vector<Term> right = payload(after_, *b, scope);
+    Term any = truth(false);
+    for (std::size_t index = 0; index < left.size(); ++index) any = any | differ(left[index], right[index]);
+    return (a->guard ^ b->guard) | (a->guard & any);
+  };
+  Events a = before_events_;
+  Events b = after_events_;
+  for (int end = 0; end < 2; ++end) {
+    while (!a.empty() && !b.empty() && pair_differs(a.back(), b.back()).is_false()) a.pop_back(), b.pop_back();
+    std::ranges::reverse(a);
+    std::ranges::reverse(b);
+  }
+  const auto same_shape = [](const Effect* x, const Effect* y) { return shape(*x) == shape(*y); };
+  if (!by_pairs || !std::ranges::equal(a, b, same_shape)) return by_position(a, b, scope);
+  Term any = truth(false);
+  for (std::size_t index = 0; index < a.size(); ++index) any = any | pair_differs(a[index], b[index]);
+  return any;
+}
+
+/// There is a position at which the two sequences hold different events.
+Term Divergence::by_position(const Events& before, const Events& after, Scope scope) const {
+  const auto width = static_cast<unsigned>(std::bit_width(std::max(before.size(), after.size()) + 1));
+  const Term wanted = model::input(fmt::format("position {}", width), width);
+  std::map<std::string, unsigned> shapes;
+  std::vector<Term> found[2];
+  for (const auto& [summary, events, fields] : {std::tuple(&before_, &before, &found[0]), std::tuple(&after_, &after, &found[1])}) {
+    Term position = constant(0, width);
+    for (const Effect* event : *events) {
+      const Term here = event->guard & model::eq(position, wanted);
+      std::vector<Term> terms = payload(*summary, *event, scope);
+      terms.insert(terms.begin(), constant(shapes.try_emplace(shape(*event), shapes.size() + 1).first->second, 16));
+      fields->resize(std::max(fields->size(), terms.size()), truth(false));
+      for (std::size_t index = 0; index < terms.size(); ++index) {
+        Term& field = (*fields)[index];
+        const unsigned bits = std::max(field.width(), terms[index].width());
+        field = model::ite(here, model::resize(terms[index], bits), model::resize(field, bits));
+      }
+      position = position + model::resize(event->guard, width);
+    }
+  }
+  Term any = truth(false);
+  const std::size_t count = std::max(found[0].size(), found[1].size());
+  for (std::vector<Term>& fields : found) fields.resize(count, truth(false));
+  for (std::size_t index = 0; index < count; ++index) any = any | differ(found[0][index], found[1][index]);
+  return any;
+}
+
+std::optional<Observation> Divergence::observe_events(Describer& values) const {
+  const auto active = [&](Events events) {
+    std::erase_if(events, [&](const Effect* event) { return values(event->guard) == 0; });
+    events.push_back(nullptr);
+    return events;
+  };
+  const Events before = active(before_events_);
+  const Events after = active(after_events_);
+  for (std::size_t index = 0; before[index] != nullptr || after[index] != nullptr; ++index) {
+    const Effect* a = before[index];
+    const Effect* b = after[index];
+    const Effect& either = b != nullptr ? *b : *a;
+    Observation found{.what = either.kind == Kind::call ? "outside call" : "device access",
+                      .before = call_text(a, values),
+                      .after = call_text(b, values),
+                      .location = b != nullptr ? std::optional(b->location) : std::nullopt};
+    for (const Effect* event : {a, b}) {
+      if (event != nullptr) found.causes.push_back(event->guard);
+      if (event != nullptr && event->summarised) found.callees.insert(event->channel);
+    }
+    if (a == nullptr || b == nullptr || shape(*a) != shape(*b)) return found;
+    if (a->target && values(a->target) != values(b->target)) return found;
+    for (std::size_t argument = 0; argument < a->arguments.size(); ++argument) {
+      found.before_value = a->arguments[argument];
+      found.after_value = b->arguments[argument];
+      if (values(found.before_value) == values(found.after_value)) continue;
+      // Two locals that merely lie at other addresses.
+      return found.before == found.after ? std::nullopt : std::optional(found);
+    }
+    for (const Effect* store : suspects_) {
+      found.before_value = seen(before_, *a, *store, Scope::given);
+      found.after_value = seen(after_, *b, *store, Scope::given);
+      if (values(found.before_value) == values(found.after_value)) continue;
+      if (a->locals != b->locals) return std::nullopt;
+      found.what = fmt::format("{}, as given to {}", store->shown, b->shown);
+      found.before = values.show(found.before_value);
+      found.after = values.show(found.after_value);
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Observation> Divergence::observe(Describer& values) const {
+  const auto compare = [&](const Label& label, Term a, Term b) -> std::optional<Observation> {
+    if (values(a) == values(b)) return std::nullopt;
+    const auto text = [&](Term term) { return term.width() == 1 ? values(term) != 0 ? "true" : "false" : values.show(term, label.is_signed); };
+    return Observation{label.name, text(a), text(b), a, b};
+  };
+  std::optional<Observation> event = observe_events(values);
+  // Once the calls have parted, what follows a summarised one is guesswork.
+  if (event && !event->callees.empty()) return event;
+  if (values(before_.returns & after_.returns) == 0) return event;
+  if (before_.result && after_.result) {
+    if (auto found = compare(after_.result_label, before_.result, after_.result)) return found;
+  }
+  for (const Effect* store : suspects_) {
+    if (is_local(*store)) continue;
+    if (auto found = compare(*store->access.label, before_.finally(store->access), after_.finally(store->access))) {
+      found->location = store->location;
+      found->causes = {store->access.address};
+      return found;
+    }
+  }
+  return event;
+}
+
+}  // namespace pmu::review

@@ -1,0 +1,216 @@
+#include "review/contracts/equivalence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "review/contracts/divergence.hpp"
+#include "review/contracts/inlining.hpp"
+#include "review/contracts/stand_ins.hpp"
+#include "review/contracts/traps.hpp"
+
+namespace pmu::review {
+namespace {
+
+using model::truth;
+
+/// The last lets a loop over the bits of a word finish.
+constexpr unsigned loop_bounds[] = {2, 9, 66};
+constexpr int most_deepenings = 3;
+
+Comparison undecided(std::string reason) { return {.reason = std::move(reason)}; }
+
+/// The two sides, run under the same limits.
+struct Runs {
+  const Summary& before;
+  const Summary& after;
+  Divergence divergence;
+  Term before_traps;
+  Term after_traps;
+
+  Runs(Inquiry& inquiry, const Summary& old_run, const Summary& new_run)
+      : before(old_run), after(new_run), divergence(inquiry.world(), before, after) {
+    const auto tested = null_tested({&before, &after});
+    before_traps = undefined(before, tested);
+    after_traps = undefined(after, tested);
+  }
+
+  /// Where both are undefined, there is nothing to compare.
+  Term comparable() const { return ~(before_traps & after_traps); }
+  std::vector<Call> calls() const { return {{&before}, {&after}}; }
+};
+
+class Comparer {
+ public:
+  Comparer(const Setting& setting, const std::string& function, const std::set<std::string>& to_run)
+      : setting_(setting), function_(function), to_run_(to_run), inquiry_(*setting.after) {}
+
+  Comparison run() {
+    Comparison last;
+    for (const unsigned rounds : loop_bounds) {
+      try {
+        const Runs runs = run_both(rounds, false);
+        if (std::optional<Comparison> found = find_difference(runs)) return *found;
+        const bool overwrites = std::ranges::any_of(runs.after.effects, &Effect::writes_memory) ||
+                                std::ranges::any_of(runs.before.effects, &Effect::writes_memory);
+        last = overwrites ? prove(run_both(rounds, true)) : prove(runs);
+        if (last.behaviour == Behaviour::same || inquiry_.never(runs.before.past_bound | runs.after.past_bound)) break;
+      } catch (const Unmodelled& unmodelled) {
+        return last.reason.empty() ? undecided(unmodelled.what()) : last;
+      }
+    }
+    return last;
+  }
+
+  /// The summarised callees that the answer leans on.
+  const std::set<std::string>& doubtful_callees() const { return doubtful_; }
+
+ private:
+  Runs run_both(unsigned rounds, bool calls_overwrite_memory) {
+    const auto run = [&](const Program& program) -> const Summary& {
+      const auto summarise = summarise_all_but(program, to_run_);
+      return inquiry_.run(program, function_, {rounds, calls_overwrite_memory, true, summarise});
+    };
+    const Summary& before = run(*setting_.before);
+    return {inquiry_, before, run(*setting_.after)};
+  }
+
+  std::optional<Comparison> find_difference(const Runs& runs) {
+    const Term exact = runs.before.exact() & runs.after.exact();
+    if (!inquiry_.never(runs.divergence.roughly_visible() & exact & runs.comparable())) {
+      const Term defined = ~runs.before_traps & ~runs.after_traps;
+      for (const Term domain : {defined, runs.comparable()}) {
+        for (const bool roughly : {true, false}) {
+          const Term differs = (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain;
+          const Search search = inquiry_.find(differs, runs.calls());
+          if (!search) {
+            if (!search.impossible()) obstacle_ = search.obstacle;
+            break;
+          }
+          Describer values(inquiry_.world(), search.witness);
+          if (const auto observation = runs.divergence.observe(values)) return report(runs, differs, values, *observation);
+        }
+      }
+    }
+    // Results that agree only by the value that we give an undefined operation still differ.
+    for (const auto& [side, others] : {std::pair(&runs.after, runs.before_traps), std::pair(&runs.before, runs.after_traps)}) {
+      if (inquiry_.never((side == &runs.after ? runs.after_traps : runs.before_traps) & ~others & exact)) continue;
+      Term plausible = truth(false);
+      for (const Trap& trap : side->traps) plausible = plausible | plausible_trap(inquiry_, setting_, *side, trap);
+      const Search search = inquiry_.find(plausible & ~others, runs.calls());
+      if (!search) continue;
+      Describer values(inquiry_.world(), search.witness);
+      return report(runs, plausible & ~others, values, {.what = "outcome", .before = "defined", .after = "defined"});
+    }
+    return std::nullopt;
+  }
+
+  Comparison report(const Runs& runs, Term formula, Describer& values, Observation seen) {
+    std::vector<Term> causes{seen.before_value, seen.after_value};
+    for (const auto& [side, traps, text] : {std::tuple(&runs.before, runs.before_traps, &seen.before), std::tuple(&runs.after, runs.after_traps, &seen.after)}) {
+      if (values(traps) == 0) continue;
+      const Trap& trap = first_trap(*side, values);
+      *text = "undefined: " + trap_text(trap, values);
+      causes.insert(causes.end(), {trap.fails, trap.guard});
+      if (!seen.location) seen.location = trap.location;
+    }
+    causes.insert(causes.end(), seen.causes.begin(), seen.causes.end());
+    if (std::string guess = deciding_guess(inquiry_, setting_, formula, {&runs.before, &runs.after}); !guess.empty()) return undecided(guess);
+
+    Comparison comparison{.behaviour = Behaviour::changed};
+    comparison.difference = {.function = function_,
+                             .location = seen.location.value_or(setting_.after->function(function_)->location),
+                             .observed = seen.what,
+                             .before = seen.before,
+                             .after = seen.after,
+                             .reproducer = values.program(function_ + ": " + seen.what, {{"before", seen.before_value}, {"after", seen.after_value}})};
+    values.list_inputs(causes, comparison.difference.inputs);
+    doubtful_ = seen.callees;
+    for (const Term input : values.deciding(causes)) {
+      const std::string& callee = inquiry_.world().find(input)->channel;
+      if (setting_.after->function(callee) != nullptr) doubtful_.insert(callee);
+    }
+    return comparison;
+  }
+
+  Comparison prove(const Runs& runs) {
+    const Term cut = runs.before.cut | runs.after.cut;
+    if (!inquiry_.never(cut)) {
+      const auto& reasons = (runs.after.cut_reasons.empty() ? runs.before : runs.after).cut_reasons;
+      return undecided("unmodelled code: " + *reasons.begin());
+    }
+    const auto never_parts = [&](Term where) {
+      return inquiry_.never(runs.divergence.roughly_possible() & where) || inquiry_.never(runs.divergence.possible() & where);
+    };
+    if (!never_parts(runs.comparable())) return undecided(why_unproved(runs));
+    Comparison comparison{.behaviour = Behaviour::same};
+    const Term domain = hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);
+    const model::Answer& newly_undefined = inquiry_.solve(runs.after_traps & ~runs.before_traps & domain);
+    if (!newly_undefined.decided()) return undecided("the solver's limit was reached");
+    if (newly_undefined.satisfiable == model::Satisfiable::yes) {
+      Describer values(inquiry_.world(), newly_undefined.witness);
+      const Trap& trap = first_trap(runs.after, values);
+      return undecided(fmt::format("the results agree, but only the new code can meet {} at {}, for values that the driver may never hold",
+                                   trap_text(trap, values), place_name(trap.location)));
+    }
+    if (runs.before_traps == runs.after_traps) comparison.assumptions.clear();
+    note_reached(runs.before, setting_.revision->removed, runs.comparable(), comparison.reached[0]);
+    note_reached(runs.after, setting_.revision->added, runs.comparable(), comparison.reached[1]);
+    return comparison;
+  }
+
+  std::string why_unproved(const Runs& runs) {
+    if (!obstacle_.empty()) return obstacle_;
+    const Term parts = runs.divergence.possible() & runs.comparable();
+    if (!inquiry_.solve(parts).decided()) return "the solver's limit was reached";
+    if (!inquiry_.sometimes(parts & runs.before.exact() & runs.after.exact())) {
+      const Summary& looping = runs.after.past_bound.is_false() ? runs.before : runs.after;
+      return "the loop at " + place_name(looping.first_bound) + " agrees up to the loop bound, but was not proved beyond it";
+    }
+    for (const Summary* side : {&runs.before, &runs.after}) {
+      for (const Effect& effect : side->effects) {
+        if (effect.summarised) doubtful_.insert(effect.channel);
+      }
+    }
+    return "an access to memory moved across an outside call, which matters if that call uses the memory";
+  }
+
+  void note_reached(const Summary& run, const Lines& changed, Term comparable, Lines& reached) {
+    for (const auto& [line, condition] : run.line_reached) {
+      const auto file = changed.find(line.first);
+      if (file != changed.end() && file->second.contains(line.second) && !inquiry_.never(condition & comparable)) {
+        reached[line.first].insert(line.second);
+      }
+    }
+  }
+
+  const Setting& setting_;
+  const std::string& function_;
+  const std::set<std::string>& to_run_;
+  Inquiry inquiry_;
+  std::string obstacle_;
+  std::set<std::string> doubtful_;
+};
+
+}  // namespace
+
+Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run) {
+  Comparison last;
+  std::set<std::string> leaned_on;
+  for (int deepening = 0; deepening <= most_deepenings; ++deepening) {
+    Comparer comparer(setting, function, to_run);
+    Comparison comparison = comparer.run();
+    if (deepening > 0 && comparison.behaviour == Behaviour::undecided && last.behaviour == Behaviour::changed) break;
+    last = std::move(comparison);
+    leaned_on = comparer.doubtful_callees();
+    const std::size_t known = to_run.size();
+    to_run.insert(leaned_on.begin(), leaned_on.end());
+    if (last.behaviour == Behaviour::same || to_run.size() == known) break;
+  }
+  if (last.behaviour == Behaviour::changed && !leaned_on.empty()) {
+    last.assumptions.push_back(fmt::format("Not run, and so taken as outside calls: {}.", fmt::join(leaned_on, ", ")));
+  }
+  return last;
+}
+
+}  // namespace pmu::review

@@ -1,0 +1,20 @@
+// Whether one function does the same before and after a patch.
+#pragma once
+
+#include "review/contracts/setting.hpp"
+
+namespace pmu::review {
+
+struct Comparison {
+  Behaviour behaviour = Behaviour::undecided;
+  Difference difference;
+  std::string reason;  ///< why it is undecided
+  std::vector<std::string> assumptions;
+  /// Of a proof: the changed lines that some input reaches, before and after.
+  Lines reached[2];
+};
+
+/// `to_run` names the callees that must not be summarised.
+Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run);
+
+}  // namespace pmu::review

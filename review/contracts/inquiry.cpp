@@ -1,0 +1,121 @@
+#include "review/contracts/inquiry.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "review/contracts/shrink.hpp"
+#include "review/execute/replay.hpp"
+
+namespace pmu::review {
+namespace {
+
+using model::Satisfiable;
+
+constexpr model::Effort query_effort{.steps = 15'000'000};
+constexpr model::Effort polish_effort{.steps = 300'000};
+/// After this many solver steps on one function, only easy queries are still answered.
+constexpr std::uint64_t patience = 90'000'000;
+constexpr std::uint64_t largest_error_number = 4095;
+
+}  // namespace
+
+const Summary& Inquiry::run(const Program& program, const std::string& function, const Limits& limits) {
+  return summaries_.emplace_back(execute(program, function, world_, limits));
+}
+
+const model::Answer& Inquiry::solve(Term formula) {
+  const auto [entry, is_new] = answers_.try_emplace(formula);
+  if (is_new) {
+    entry->second = model::solve(formula, steps_spent_ > patience ? polish_effort : query_effort);
+    steps_spent_ += entry->second.steps;
+  }
+  return entry->second;
+}
+
+/// Each pointer is at its home, is null or an error, or is the address of a global; or of an object of its own type.
+Term Inquiry::sensible_pointers(Term formula, bool may_coincide) {
+  std::unordered_set<Term> dereferenced;
+  for (const Summary& summary : summaries_) dereferenced.insert(summary.pointers.begin(), summary.pointers.end());
+  std::vector<Term> pointers;
+  std::vector<std::pair<Term, Term>> compared;
+  for (const Term term : model::subterms(formula)) {
+    if (term.op() == model::Op::input && dereferenced.contains(term)) pointers.push_back(term);
+    if (term.op() == model::Op::eq) compared.emplace_back(term[0], term[1]);
+  }
+  Term all = model::truth(true);
+  for (const Term pointer : pointers) {
+    Term sensible = model::eq(pointer, world_.address(world_.home(pointer))) |
+                    model::ule(pointer + world_.address(largest_error_number), world_.address(largest_error_number));
+    for (const auto& [left, right] : compared) {
+      const bool is_global = right.is_constant() && world_.object_near(right.value()) != nullptr;
+      if (is_global && right.width() == pointer.width() && (left == pointer || may_coincide)) sensible = sensible | model::eq(pointer, right);
+    }
+    for (const Term other : may_coincide ? pointers : std::vector<Term>()) {
+      if (world_.find(other)->label->pointee == world_.find(pointer)->label->pointee) {
+        sensible = sensible | model::eq(pointer, world_.address(world_.home(other)));
+      }
+    }
+    all = all & sensible;
+  }
+  return all;
+}
+
+model::Assignment Inquiry::completed(Term formula, const model::Assignment& witness) {
+  model::Assignment all;
+  for (const Term input : world_.inputs()) {
+    if (world_.find(input)->label->is_pointer) all[input] = world_.home(input);
+  }
+  model::Evaluator given(witness);
+  given(formula);
+  for (const Term input : model::inputs_of(formula)) all[input] = given(input);
+  // The formula's inputs are evaluated first, so that any other at the same address takes their value.
+  model::Evaluator values(all);
+  values(formula);
+  for (const Term input : world_.inputs()) all[input] = values(input);
+  return all;
+}
+
+std::string Inquiry::replayed(const std::vector<Call>& calls, const model::Assignment& witness) {
+  model::Evaluator outer(witness);
+  for (const Call& call : calls) {
+    model::Assignment given = witness;
+    for (const auto& [input, value] : call.inputs) given[input] = outer(value);
+    model::Evaluator values(given);
+    if (std::string mismatch = replay(*call.summary, world_, values); !mismatch.empty()) return mismatch;
+  }
+  return "";
+}
+
+Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least) {
+  for (const Call& call : calls) formula = formula & model::substitute(call.summary->exact(), call.inputs);
+  const model::Answer& first = solve(formula);
+  if (first.satisfiable != Satisfiable::yes) return {.found = first.satisfiable, .obstacle = "the solver's limit was reached"};
+
+  Search search{.obstacle = "it needs pointers to unrelated objects to overlap"};
+  for (const bool may_coincide : {false, true}) {
+    const Term placed = formula & sensible_pointers(formula, may_coincide);
+    model::Assignment witness = shrink(world_, formula, first.witness);
+    if (model::Evaluator(witness)(placed) == 0) {
+      const model::Answer& answer = solve(placed);
+      if (!answer.decided()) search.obstacle = "the solver's limit was reached";
+      if (answer.satisfiable != Satisfiable::yes) continue;
+      witness = shrink(world_, placed, answer.witness);
+    }
+    if (!least.empty()) {
+      witness = model::least_witness(placed, std::move(witness), least, polish_effort);
+      Term kept = placed;
+      model::Evaluator values(witness);
+      values(placed);
+      for (const Term term : least) kept = kept & model::eq(term, model::constant(values(term), term.width()));
+      witness = shrink(world_, kept, std::move(witness));
+    }
+    search.witness = completed(placed, witness);
+    search.obstacle = replayed(calls, search.witness);
+    if (search.obstacle.empty()) search.found = Satisfiable::yes;
+    if (!search.obstacle.empty()) search.obstacle = "the solver's counterexample did not replay: " + search.obstacle;
+    break;
+  }
+  return search;
+}
+
+}  // namespace pmu::review

@@ -1,0 +1,54 @@
+// The runs and the solver queries about one function.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "model/solver.hpp"
+#include "review/execute/summary.hpp"
+
+namespace pmu::review {
+
+/// A summary, perhaps with some of its inputs replaced: one call in a counterexample.
+struct Call {
+  const Summary* summary;
+  model::Substitution inputs;
+};
+
+struct Search {
+  model::Satisfiable found = model::Satisfiable::unknown;
+  /// Small, with a value for every input, and replayed.
+  model::Assignment witness;
+  std::string obstacle;  ///< why the answer is unknown
+
+  explicit operator bool() const { return found == model::Satisfiable::yes; }
+  bool impossible() const { return found == model::Satisfiable::no; }
+};
+
+class Inquiry {
+ public:
+  explicit Inquiry(const Program& program) : world_(program.pointer_width(), program.big_endian()) {}
+
+  World& world() { return world_; }
+  const Summary& run(const Program& program, const std::string& function, const Limits& limits);
+
+  const model::Answer& solve(Term formula);
+  bool never(Term formula) { return solve(formula).satisfiable == model::Satisfiable::no; }
+  bool sometimes(Term formula) { return solve(formula).satisfiable == model::Satisfiable::yes; }
+
+  /// An input that makes `formula` true and on which the calls replay. The terms of `least` are minimised in order.
+  Search find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least = {});
+
+ private:
+  Term sensible_pointers(Term formula, bool may_coincide);
+  model::Assignment completed(Term formula, const model::Assignment& witness);
+  std::string replayed(const std::vector<Call>& calls, const model::Assignment& witness);
+
+  model::TermPool pool_;
+  World world_;
+  std::deque<Summary> summaries_;
+  std::unordered_map<Term, model::Answer> answers_;
+  std::uint64_t steps_spent_ = 0;
+};
+
+}  // namespace pmu::review

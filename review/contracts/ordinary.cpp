@@ -1,0 +1,113 @@
+#include "review/contracts/ordinary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "review/contracts/inlining.hpp"
+
+namespace pmu::review {
+namespace {
+
+using model::Op;
+
+std::string last_name(const Label& label) {
+  const std::string& name = label.field.empty() ? label.name : label.field;
+  return name.substr(name.find_last_of(">.") + 1);
+}
+
+Term event_of(World& world, const Summary& run) {
+  const auto is_event = [&](Term parameter) { return world.find(parameter)->label->pointee == "perf_event"; };
+  const auto found = std::ranges::find_if(run.parameters, is_event);
+  return found == run.parameters.end() ? Term() : *found;
+}
+
+/// The second function runs on the memory that the first found, so its calls' results must be inputs of their own.
+model::Substitution apart(World& world, Term formula) {
+  model::Substitution renamed;
+  for (const Term term : model::inputs_of(formula)) {
+    const Input* input = world.find(term);
+    if (input != nullptr && input->occurrence) renamed[term] = model::input(fmt::format("in event_init {}", term.id()), term.width());
+  }
+  return renamed;
+}
+
+}  // namespace
+
+Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
+  const Input* input = inquiry.world().find(term);
+  if (input == nullptr || input->label->is_pointer) return Nature::other;
+  if (setting.profile.ranges.contains(input->label->field)) return Nature::bounded;
+  if (input->label->field.starts_with("perf_event_attr.")) return Nature::user;
+  const std::string name = last_name(*input->label);
+  if (name.find("mask") != std::string::npos) return Nature::mask;
+  const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits") || name.ends_with("_bits()");
+  return sized && input->origin != Origin::device ? Nature::width : Nature::other;
+}
+
+std::vector<Term> value_inputs(Term term) {
+  std::vector<Term> inputs;
+  std::unordered_set<Term> seen;
+  for (std::vector<Term> pending{term}; !pending.empty();) {
+    const Term next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    if (next.op() == Op::input) {
+      inputs.push_back(next);
+    } else {
+      pending.insert(pending.end(), next.operands().begin() + (next.op() == Op::ite ? 1 : 0), next.operands().end());
+    }
+  }
+  return inputs;
+}
+
+bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
+
+Term is_low_mask(Term value) { return ~model::is_zero(value) & model::is_zero(value & (value + model::constant(1, value.width()))); }
+
+Term in_range(Term value, std::uint64_t low, std::uint64_t high) {
+  const Term wide = model::resize(value, std::max(64U, value.width()));
+  return model::ule(model::constant(low, wide.width()), wide) & model::ule(wide, model::constant(high, wide.width()));
+}
+
+Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions) {
+  Term domain = model::truth(true);
+  for (const Term term : model::inputs_of(formula)) {
+    const Nature nature = nature_of(inquiry, setting, term);
+    if (nature != Nature::width && nature != Nature::bounded) continue;
+    const Label& label = *inquiry.world().find(term)->label;
+    const Profile::Range range = nature == Nature::width ? Profile::Range{1, 64, ""} : setting.profile.ranges.at(label.field);
+    domain = domain & in_range(term, range.low, range.high);
+    assumptions.push_back(fmt::format("{} is from {} to {}{}.", label.name, range.low, range.high, range.source.empty() ? "" : " (" + range.source + ")"));
+  }
+  return domain;
+}
+
+Term accepted_event(Inquiry& inquiry, const Summary& run) {
+  const Program& program = *run.program;
+  const Term event = event_of(inquiry.world(), run);
+  std::vector<std::string> initialisers;
+  for (const auto& [name, function] : program.functions()) {
+    if (program.roles(name).contains("pmu.event_init")) initialisers.push_back(name);
+  }
+  if (std::ranges::count(initialisers, run.function) != 0) return model::truth(true);
+  // With several, which one belongs to this function is not known.
+  if (!event || initialisers.size() != 1 || program.reachable(initialisers[0]).contains(run.function)) return {};
+  try {
+    const Summary& init = inquiry.run(program, initialisers[0], {.summarise = summarise_all_but(program, {})});
+    Term accepted = init.exact() & init.returns & model::is_zero(init.result);
+    for (const Effect& effect : init.effects) {
+      // Another file may refuse the event.
+      const bool unseen = effect.kind == Effect::Kind::call && effect.result && std::ranges::count(effect.arguments, init.parameters[0]) != 0;
+      if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
+    }
+    model::Substitution renamed = apart(inquiry.world(), accepted);
+    renamed[init.parameters[0]] = event;
+    return model::substitute(accepted, renamed);
+  } catch (const Unmodelled&) {
+    return {};
+  }
+}
+
+}  // namespace pmu::review

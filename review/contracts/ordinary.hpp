@@ -1,0 +1,33 @@
+// Which values a driver's state may be taken to hold.
+#pragma once
+
+#include "review/contracts/inquiry.hpp"
+#include "review/contracts/setting.hpp"
+
+namespace pmu::review {
+
+enum class Nature : std::uint8_t {
+  width,    ///< a counter's width, by its name
+  mask,     ///< a counter's mask, by its name
+  bounded,  ///< the profile gives its range
+  user,     ///< part of perf_event_attr
+  other,
+};
+
+Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
+
+/// The inputs whose bits flow into `term`: not those that only choose a branch or an address.
+std::vector<Term> value_inputs(Term term);
+bool depends_on(Term term, Term input);
+/// 1, 3, 7 and so on.
+Term is_low_mask(Term value);
+Term in_range(Term value, std::uint64_t low, std::uint64_t high);
+
+/// Widths are from 1 to 64, and the profile's ranges hold, for the inputs of `formula`. Says so in `assumptions`.
+Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions);
+
+/// For the event that `run` works on: its `event_init` accepted it.
+/// Empty if the file has no such function, or it cannot be run.
+Term accepted_event(Inquiry& inquiry, const Summary& run);
+
+}  // namespace pmu::review

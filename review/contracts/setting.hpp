@@ -1,0 +1,18 @@
+// What is being judged.
+#pragma once
+
+#include "review/contracts/profile.hpp"
+#include "review/execute/program.hpp"
+
+namespace pmu::review {
+
+struct Setting {
+  const Program* before = nullptr;  ///< null in an audit, and for a new file
+  const Program* after = nullptr;
+  Profile profile;
+  const Revision* revision = nullptr;  ///< null in an audit
+
+  const StandIns* stand_ins() const { return revision != nullptr && revision->stand_ins ? &*revision->stand_ins : nullptr; }
+};
+
+}  // namespace pmu::review

@@ -6,7 +6,7 @@
 
 #include "review/contracts/equivalence.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 /// How far up a difference in a private function is followed, to see that a caller shows it.
@@ -15,7 +15,8 @@ constexpr std::size_t enough_differences = 3;
 
 class BehaviourJudge {
  public:
-  BehaviourJudge(const Setting& setting, const Changes& changes) : setting_(setting), changes_(changes), to_run_(changes.to_run) {}
+  BehaviourJudge(const Setting& setting, const Changes& changes)
+      : setting_(setting), changes_(changes), to_run_(changes.to_run) {}
 
   Judgement run() {
     judgement_.differences = changes_.data;
@@ -24,11 +25,15 @@ class BehaviourJudge {
     for (const std::string& name : callees_first()) {
       if (judgement_.differences.size() >= enough_differences) break;
       const Comparison comparison = settle(name, 0);
-      judgement_.assumptions.insert(judgement_.assumptions.end(), comparison.assumptions.begin(), comparison.assumptions.end());
-      const auto same_function = [&](const Difference& known) { return known.function == comparison.difference.function; };
+      judgement_.assumptions.insert(judgement_.assumptions.end(), comparison.assumptions.begin(),
+                                    comparison.assumptions.end());
+      const auto same_function = [&](const Difference& known) {
+        return known.function == comparison.difference.function;
+      };
       if (comparison.behaviour == Behaviour::undecided) {
         judgement_.undecided.push_back(comparison.reason);
-      } else if (comparison.behaviour == Behaviour::changed && std::ranges::none_of(judgement_.differences, same_function)) {
+      } else if (comparison.behaviour == Behaviour::changed &&
+                 std::ranges::none_of(judgement_.differences, same_function)) {
         judgement_.differences.push_back(comparison.difference);
       }
     }
@@ -51,7 +56,8 @@ class BehaviourJudge {
 
   std::string moved_field(const std::string& name) const {
     for (const Program* side : {setting_.before, setting_.after}) {
-      for (const std::string& function : changes_.moved_fields.empty() ? std::set<std::string>() : side->reachable(name)) {
+      for (const std::string& function :
+           changes_.moved_fields.empty() ? std::set<std::string>() : side->reachable(name)) {
         for (const std::string& field : side->field_use(function).named) {
           if (changes_.moved_fields.contains(field)) return field;
         }
@@ -66,7 +72,8 @@ class BehaviourJudge {
     const Function* after = setting_.after->function(name);
     Comparison comparison;
     if (before == nullptr || after == nullptr) {
-      comparison.reason = before == nullptr ? "it is new, and its callers are not all in this file" : "it is removed, and its callers are not all in this file";
+      comparison.reason = before == nullptr ? "it is new, and its callers are not all in this file"
+                                            : "it is removed, and its callers are not all in this file";
     } else if (before->signature != after->signature) {
       comparison.reason = "its type changed, and its callers are not all in this file";
     } else if (const std::string field = moved_field(name); !field.empty()) {
@@ -99,7 +106,9 @@ class BehaviourJudge {
     bool has_other_users = false;
     const std::set<std::string> callers = callers_of(name, has_other_users);
     const bool is_compared = std::ranges::count(judgement_.checked, name) != 0;
-    if (has_other_users || (is_compared && (callers.empty() || distance >= farthest_caller)) || !open_.insert(name).second) return own;
+    if (has_other_users || (is_compared && (callers.empty() || distance >= farthest_caller)) ||
+        !open_.insert(name).second)
+      return own;
 
     Comparison through_callers{.behaviour = Behaviour::same};
     bool callers_changed = false;
@@ -111,16 +120,19 @@ class BehaviourJudge {
       if (through_callers.behaviour == Behaviour::changed) break;
     }
     open_.erase(name);
-    if (through_callers.behaviour == Behaviour::same || own.behaviour != Behaviour::changed || callers_changed) return through_callers;
+    if (through_callers.behaviour == Behaviour::same || own.behaviour != Behaviour::changed || callers_changed)
+      return through_callers;
     if (through_callers.behaviour == Behaviour::undecided) {
-      own.assumptions.push_back(fmt::format("A caller can give {} the input that is shown ({}).", name, through_callers.reason));
+      own.assumptions.push_back(
+          fmt::format("A caller can give {} the input that is shown ({}).", name, through_callers.reason));
     }
     return own;
   }
 
   /// A proof about code that never ran would be empty.
   void require_reached() {
-    for (const auto& [side, program, changed] : {std::tuple(0, setting_.before, &setting_.revision->removed), std::tuple(1, setting_.after, &setting_.revision->added)}) {
+    for (const auto& [side, program, changed] : {std::tuple(0, setting_.before, &setting_.revision->removed),
+                                                 std::tuple(1, setting_.after, &setting_.revision->added)}) {
       Lines reached;
       for (auto& [name, comparison] : comparisons_) {
         for (auto& [path, lines] : comparison.reached[side]) reached[path].merge(lines);
@@ -134,7 +146,8 @@ class BehaviourJudge {
             return edited != changed->end() && edited->second.contains(line) && !reached[file].contains(line);
           });
           if (missed == lines.end()) continue;
-          judgement_.undecided.push_back(fmt::format("{}: no input reaches {}:{} {} the patch, in this configuration", name, path, *missed, side == 0 ? "before" : "after"));
+          judgement_.undecided.push_back(fmt::format("{}: no input reaches {}:{} {} the patch, in this configuration",
+                                                     name, path, *missed, side == 0 ? "before" : "after"));
         }
       }
     }
@@ -150,6 +163,8 @@ class BehaviourJudge {
 
 }  // namespace
 
-Judgement judge_behaviour(const Setting& setting, const Changes& changes) { return BehaviourJudge(setting, changes).run(); }
+Judgement judge_behaviour(const Setting& setting, const Changes& changes) {
+  return BehaviourJudge(setting, changes).run();
+}
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

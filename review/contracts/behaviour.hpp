@@ -4,9 +4,9 @@
 #include "review/contracts/changes.hpp"
 #include "review/contracts/setting.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Fills in all of a judgement but its findings.
 Judgement judge_behaviour(const Setting& setting, const Changes& changes);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

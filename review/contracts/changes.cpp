@@ -5,7 +5,7 @@
 
 #include "review/contracts/describe.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 template <typename Item, typename Alike>
@@ -15,7 +15,8 @@ void match_renamed(const std::map<std::string, Item>& before, const std::map<std
   for (const auto& [name, added] : after) {
     if (before.contains(name) || added.exported) continue;
     for (const auto& [old_name, removed] : before) {
-      if (after.contains(old_name) || removed.exported || !alike(removed, added) || !taken.insert(old_name).second) continue;
+      if (after.contains(old_name) || removed.exported || !alike(removed, added) || !taken.insert(old_name).second)
+        continue;
       old_names[name] = old_name;
       break;
     }
@@ -26,10 +27,18 @@ void undo_renames(const Program& before, Program& after) {
   // A renamed callee shows its caller to be a mere rename only in the next round.
   for (int round = 0; round < 4; ++round) {
     std::map<std::string, std::string> old_names;
-    match_renamed(before.functions(), after.functions(),
-                  [](const Function& a, const Function& b) { return a.fingerprint == b.fingerprint && a.location.path == b.location.path; }, old_names);
-    match_renamed(before.globals(), after.globals(),
-                  [](const Global& a, const Global& b) { return !a.literal && !b.literal && a.size == b.size && a.parts == b.parts; }, old_names);
+    match_renamed(
+        before.functions(), after.functions(),
+        [](const Function& a, const Function& b) {
+          return a.fingerprint == b.fingerprint && a.location.path == b.location.path;
+        },
+        old_names);
+    match_renamed(
+        before.globals(), after.globals(),
+        [](const Global& a, const Global& b) {
+          return !a.literal && !b.literal && a.size == b.size && a.parts == b.parts;
+        },
+        old_names);
     if (old_names.empty()) return;
     after.rename(old_names);
   }
@@ -55,9 +64,11 @@ std::map<std::uint64_t, std::pair<std::string, const Global::Part*>> image(const
   return bytes;
 }
 
-std::optional<Difference> compare_data(const Program& before, const Global& old_data, const Program& after, const Global& new_data) {
+std::optional<Difference> compare_data(const Program& before, const Global& old_data, const Program& after,
+                                       const Global& new_data) {
   if (old_data.parts == new_data.parts && old_data.size == new_data.size) return std::nullopt;
-  Difference found{.function = new_data.name, .location = new_data.location, .not_replayed = "it is data, which does not run"};
+  Difference found{
+      .function = new_data.name, .location = new_data.location, .not_replayed = "it is data, which does not run"};
   auto old_bytes = image(old_data, before.big_endian());
   auto new_bytes = image(new_data, after.big_endian());
   for (const auto& entry : old_bytes) new_bytes.try_emplace(entry.first);
@@ -65,7 +76,8 @@ std::optional<Difference> compare_data(const Program& before, const Global& old_
     const auto& [old_text, old_part] = old_bytes[offset];
     if (old_text == byte.first) continue;
     const auto covering = [at = offset](const Global& global) {
-      const auto part = std::ranges::find_if(global.parts, [&](const Global::Part& p) { return at - p.offset < p.size; });
+      const auto part =
+          std::ranges::find_if(global.parts, [&](const Global::Part& p) { return at - p.offset < p.size; });
       return part == global.parts.end() ? nullptr : &*part;
     };
     const Global::Part* was = covering(old_data);
@@ -73,7 +85,9 @@ std::optional<Difference> compare_data(const Program& before, const Global& old_
     // A literal inside a table is named by its contents: show the part of it that differs.
     const Global* old_literal = was != nullptr && was->symbol.starts_with('{') ? before.global(was->symbol) : nullptr;
     const Global* new_literal = is != nullptr && is->symbol.starts_with('{') ? after.global(is->symbol) : nullptr;
-    const auto inner = old_literal != nullptr && new_literal != nullptr ? compare_data(before, *old_literal, after, *new_literal) : std::nullopt;
+    const auto inner = old_literal != nullptr && new_literal != nullptr
+                           ? compare_data(before, *old_literal, after, *new_literal)
+                           : std::nullopt;
     found.observed = (is != nullptr ? after.label(new_data, *is) : before.label(old_data, *was)).name;
     found.before = inner ? inner->before : part_text(was);
     found.after = inner ? inner->after : part_text(is);
@@ -106,7 +120,8 @@ void find_changed_data(const Program& before, const Program& after, Changes& cha
       const Global* counterpart = other->global(name);
       if (!global.defined || global.literal) continue;
       if (counterpart == nullptr || !counterpart->defined) {
-        if (global.kept || global.exported) changes.undecided.push_back(name + " is on one side only, and other files may use it");
+        if (global.kept || global.exported)
+          changes.undecided.push_back(name + " is on one side only, and other files may use it");
         continue;
       }
       const auto difference = side == &after ? compare_data(before, *counterpart, after, global) : std::nullopt;
@@ -118,7 +133,8 @@ void find_changed_data(const Program& before, const Program& after, Changes& cha
       }
       // A private table that changes together with its readers may mean the same as before, so they are compared.
       const bool private_table = global.never_written && !global.exported && global.only_indexed;
-      const bool readers_change = std::ranges::any_of(readers, [&](const std::string& user) { return changes.functions.contains(user); });
+      const bool readers_change =
+          std::ranges::any_of(readers, [&](const std::string& user) { return changes.functions.contains(user); });
       if (private_table && readers_change) {
         changes.functions.merge(readers);
       } else {
@@ -162,7 +178,8 @@ Changes find_changes(const Program& before, Program& after) {
     const Function none;
     const Function* old_code = before.function(name);
     const Function* new_code = after.function(name);
-    std::ranges::set_symmetric_difference((old_code != nullptr ? *old_code : none).callees, (new_code != nullptr ? *new_code : none).callees,
+    std::ranges::set_symmetric_difference((old_code != nullptr ? *old_code : none).callees,
+                                          (new_code != nullptr ? *new_code : none).callees,
                                           std::inserter(changes.to_run, changes.to_run.end()));
   }
   std::erase_if(changes.to_run, [&](const std::string& name) {
@@ -172,4 +189,4 @@ Changes find_changes(const Program& before, Program& after) {
   return changes;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

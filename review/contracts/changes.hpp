@@ -3,7 +3,7 @@
 
 #include "review/execute/program.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 struct Changes {
   /// Functions whose code or tables differ, and those on one side only.
@@ -20,4 +20,4 @@ struct Changes {
 /// First gives what the patch only renamed its old name in `after`.
 Changes find_changes(const Program& before, Program& after);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -31,7 +31,9 @@ void add_value(NamedValues& values, const std::string& name, std::string value) 
 
 std::string Describer::show(Term term, bool is_signed) {
   const Bits value = values_(term);
-  const auto plus = [](const std::string& base, Bits offset) { return offset == 0 ? base : base + " + " + number(offset); };
+  const auto plus = [](const std::string& base, Bits offset) {
+    return offset == 0 ? base : base + " + " + number(offset);
+  };
   if (term.width() == world_.pointer_width()) {
     if (const Object* object = world_.object_near(value); object != nullptr && value >= object->address) {
       if (object->kind == Object::Kind::local) return "the address of a local";
@@ -64,7 +66,8 @@ std::vector<Term> Describer::deciding(const std::vector<Term>& terms) {
     }
     const Input* input = world_.find(term);
     if (input != nullptr) inputs.push_back(term);
-    if (input == nullptr || !input->occurrence) pending.insert(pending.end(), term.operands().begin(), term.operands().end());
+    if (input == nullptr || !input->occurrence)
+      pending.insert(pending.end(), term.operands().begin(), term.operands().end());
   }
   return inputs;
 }
@@ -73,15 +76,18 @@ void Describer::list_inputs(const std::vector<Term>& terms, NamedValues& shown, 
   std::vector<Term> inputs = deciding(terms);
   std::erase_if(inputs, [&](Term term) {
     const Input& input = *world_.find(term);
-    const bool says_nothing = input.label->is_pointer ? values_(term) == world_.home(term)
-                                                      : input.origin == Origin::unset || input.origin == Origin::garbage ||
-                                                            input.channel.starts_with("pmuproof_this_cpu") ||
-                                                            (input.origin == Origin::interference && values_(term) == 0);
+    const bool says_nothing = input.label->is_pointer
+                                  ? values_(term) == world_.home(term)
+                                  : input.origin == Origin::unset || input.origin == Origin::garbage ||
+                                        input.channel.starts_with("pmuproof_this_cpu") ||
+                                        (input.origin == Origin::interference && values_(term) == 0);
     return says_nothing || std::ranges::find(except, term) != except.end();
   });
   // A long list keeps the inputs that are not 0, and the first of the others.
-  std::size_t zeros_allowed = most_inputs_shown - std::min<std::size_t>(most_inputs_shown,
-      static_cast<std::size_t>(std::ranges::count_if(inputs, [&](Term term) { return values_(term) != 0; })));
+  std::size_t zeros_allowed =
+      most_inputs_shown -
+      std::min<std::size_t>(most_inputs_shown, static_cast<std::size_t>(std::ranges::count_if(
+                                                   inputs, [&](Term term) { return values_(term) != 0; })));
   bool left_out = false;
   for (const Term term : inputs) {
     const Label& label = *world_.find(term)->label;
@@ -102,4 +108,4 @@ void Describer::list_inputs(const std::vector<Term>& terms, NamedValues& shown, 
   if (left_out) add_value(shown, "all else", "0");
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -5,7 +5,7 @@
 #include "review/execute/world.hpp"
 #include "review/report/finding.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Decimal if small, otherwise hexadecimal.
 std::string number(Bits value);
@@ -34,4 +34,4 @@ class Describer {
 /// Appends a value, numbering its name if that is taken.
 void add_value(NamedValues& values, const std::string& name, std::string value);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

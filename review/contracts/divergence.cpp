@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::constant;
@@ -18,10 +18,13 @@ bool identical(const Effect& a, const Effect& b) {
          a.target == b.target && a.channel == b.channel;
 }
 
-/// The entries of both lists that are outside a longest common subsequence.
+/// The entries of both lists that are outside a longest common subsequence. If a call is among them, it may have
+/// moved past any store between the common start and end, so all of those count.
 std::vector<const Effect*> unmatched(std::span<const Effect* const> a, std::span<const Effect* const> b) {
-  while (!a.empty() && !b.empty() && identical(*a.front(), *b.front())) std::tie(a, b) = std::pair(a.subspan(1), b.subspan(1));
-  while (!a.empty() && !b.empty() && identical(*a.back(), *b.back())) std::tie(a, b) = std::pair(a.first(a.size() - 1), b.first(b.size() - 1));
+  while (!a.empty() && !b.empty() && identical(*a.front(), *b.front()))
+    std::tie(a, b) = std::pair(a.subspan(1), b.subspan(1));
+  while (!a.empty() && !b.empty() && identical(*a.back(), *b.back()))
+    std::tie(a, b) = std::pair(a.first(a.size() - 1), b.first(b.size() - 1));
   std::vector<const Effect*> found;
   std::size_t i = 0;
   std::size_t j = 0;
@@ -29,7 +32,8 @@ std::vector<const Effect*> unmatched(std::span<const Effect* const> a, std::span
     std::vector<std::vector<std::uint16_t>> common(a.size() + 1, std::vector<std::uint16_t>(b.size() + 1));
     for (std::size_t x = a.size(); x-- > 0;) {
       for (std::size_t y = b.size(); y-- > 0;) {
-        common[x][y] = identical(*a[x], *b[y]) ? common[x + 1][y + 1] + 1 : std::max(common[x + 1][y], common[x][y + 1]);
+        common[x][y] =
+            identical(*a[x], *b[y]) ? common[x + 1][y + 1] + 1 : std::max(common[x + 1][y], common[x][y + 1]);
       }
     }
     while (i < a.size() && j < b.size()) {
@@ -39,6 +43,10 @@ std::vector<const Effect*> unmatched(std::span<const Effect* const> a, std::span
         found.push_back(common[i + 1][j] > common[i][j + 1] ? a[i++] : b[j++]);
       }
     }
+  }
+  if (std::ranges::any_of(found, &Effect::sees_memory) || std::ranges::any_of(a.subspan(i), &Effect::sees_memory) ||
+      std::ranges::any_of(b.subspan(j), &Effect::sees_memory)) {
+    i = j = 0;
   }
   found.insert(found.end(), a.begin() + static_cast<std::ptrdiff_t>(i), a.end());
   found.insert(found.end(), b.begin() + static_cast<std::ptrdiff_t>(j), b.end());
@@ -56,15 +64,18 @@ std::string call_text(const Effect* event, Describer& values) {
   if (event == nullptr) return "nothing more";
   std::vector<std::string> arguments;
   for (const Term argument : event->arguments) arguments.push_back(values.show(argument));
-  if (event->kind == Kind::device_write) return fmt::format("{} write of {} to {}", event->shown, arguments[1], arguments[0]);
+  if (event->kind == Kind::device_write)
+    return fmt::format("{} write of {} to {}", event->shown, arguments[1], arguments[0]);
   if (event->kind == Kind::device_read) return fmt::format("{} read of {}", event->shown, arguments[0]);
   const std::string target = event->target ? " = " + values.show(event->target) : "";
-  return fmt::format("{}({}){}", event->shown, fmt::join(arguments, ", "), target.ends_with(event->shown) ? "" : target);
+  return fmt::format("{}({}){}", event->shown, fmt::join(arguments, ", "),
+                     target.ends_with(event->shown) ? "" : target);
 }
 
 }  // namespace
 
-Divergence::Divergence(World& world, const Summary& before, const Summary& after) : world_(world), before_(before), after_(after) {
+Divergence::Divergence(World& world, const Summary& before, const Summary& after)
+    : world_(world), before_(before), after_(after) {
   align();
   Term results = before.result && after.result ? differ(before.result, after.result) : truth(false);
   for (const Effect* store : suspects_) {
@@ -80,18 +91,14 @@ bool Divergence::is_local(const Effect& store) const {
 
 void Divergence::align() {
   Events logs[2];
-  for (const auto& [summary, log, events] : {std::tuple(&before_, &logs[0], &before_events_), std::tuple(&after_, &logs[1], &after_events_)}) {
+  for (const auto& [summary, log, events] :
+       {std::tuple(&before_, &logs[0], &before_events_), std::tuple(&after_, &logs[1], &after_events_)}) {
     for (const Effect& effect : summary->effects) {
       if (effect.kind != Kind::unknown) log->push_back(&effect);
       if (effect.kind != Kind::unknown && effect.kind != Kind::store) events->push_back(&effect);
     }
   }
-  // A store that both sides make between the same events needs no query. If events moved, that no longer follows.
-  std::vector<const Effect*> odd = unmatched(logs[0], logs[1]);
-  const auto same_shape = [](const Effect* a, const Effect* b) { return a->channel == b->channel && a->guard == b->guard; };
-  if (!std::ranges::equal(before_events_, after_events_, same_shape) || std::ranges::any_of(odd, &Effect::sees_memory)) {
-    odd.insert(odd.end(), logs[0].begin(), logs[0].end());
-  }
+  const std::vector<const Effect*> odd = unmatched(logs[0], logs[1]);
   std::set<std::pair<std::uint32_t, unsigned>> seen;
   for (const Effect* effect : odd) {
     if (effect->kind != Kind::store) continue;
@@ -107,7 +114,8 @@ void Divergence::align() {
 Term Divergence::seen(const Summary& summary, const Effect& event, const Effect& store, Scope scope) const {
   const Object* object = world_.split(store.access.address).object;
   const bool sees = is_local(store) ? event.locals.contains(object) : scope == Scope::everything;
-  return event.sees_memory && sees ? summary.memory->load(event.memory, store.access) : constant(0, store.access.size * 8);
+  return event.sees_memory && sees ? summary.memory->load(event.memory, store.access)
+                                   : constant(0, store.access.size * 8);
 }
 
 std::vector<Term> Divergence::payload(const Summary& summary, const Effect& event, Scope scope) const {
@@ -146,7 +154,8 @@ Term Divergence::by_position(const Events& before, const Events& after, Scope sc
   const Term wanted = model::input(fmt::format("position {}", width), width);
   std::map<std::string, unsigned> shapes;
   std::vector<Term> found[2];
-  for (const auto& [summary, events, fields] : {std::tuple(&before_, &before, &found[0]), std::tuple(&after_, &after, &found[1])}) {
+  for (const auto& [summary, events, fields] :
+       {std::tuple(&before_, &before, &found[0]), std::tuple(&after_, &after, &found[1])}) {
     Term position = constant(0, width);
     for (const Effect* event : *events) {
       const Term here = event->guard & model::eq(position, wanted);
@@ -214,7 +223,9 @@ std::optional<Observation> Divergence::observe_events(Describer& values) const {
 std::optional<Observation> Divergence::observe(Describer& values) const {
   const auto compare = [&](const Label& label, Term a, Term b) -> std::optional<Observation> {
     if (values(a) == values(b)) return std::nullopt;
-    const auto text = [&](Term term) { return term.width() == 1 ? values(term) != 0 ? "true" : "false" : values.show(term, label.is_signed); };
+    const auto text = [&](Term term) {
+      return term.width() == 1 ? values(term) != 0 ? "true" : "false" : values.show(term, label.is_signed);
+    };
     return Observation{label.name, text(a), text(b), a, b};
   };
   std::optional<Observation> event = observe_events(values);
@@ -235,4 +246,4 @@ std::optional<Observation> Divergence::observe(Describer& values) const {
   return event;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

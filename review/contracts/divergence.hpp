@@ -6,7 +6,7 @@
 #include "review/contracts/describe.hpp"
 #include "review/execute/summary.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// The first thing that differs on one input.
 struct Observation {
@@ -59,4 +59,4 @@ class Divergence {
   Term outcome_;
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

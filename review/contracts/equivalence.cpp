@@ -9,7 +9,7 @@
 #include "review/contracts/stand_ins.hpp"
 #include "review/contracts/traps.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::truth;
@@ -88,12 +88,14 @@ class Comparer {
             break;
           }
           Describer values(inquiry_.world(), search.witness);
-          if (const auto observation = runs.divergence.observe(values)) return report(runs, differs, values, *observation);
+          if (const auto observation = runs.divergence.observe(values))
+            return report(runs, differs, values, *observation);
         }
       }
     }
     // Results that agree only by the value that we give an undefined operation still differ.
-    for (const auto& [side, others] : {std::pair(&runs.after, runs.before_traps), std::pair(&runs.before, runs.after_traps)}) {
+    for (const auto& [side, others] :
+         {std::pair(&runs.after, runs.before_traps), std::pair(&runs.before, runs.after_traps)}) {
       if (inquiry_.never((side == &runs.after ? runs.after_traps : runs.before_traps) & ~others & exact)) continue;
       Term plausible = truth(false);
       for (const Trap& trap : side->traps) plausible = plausible | plausible_trap(inquiry_, setting_, *side, trap);
@@ -107,7 +109,8 @@ class Comparer {
 
   Comparison report(const Runs& runs, Term formula, Describer& values, Observation seen) {
     std::vector<Term> causes{seen.before_value, seen.after_value};
-    for (const auto& [side, traps, text] : {std::tuple(&runs.before, runs.before_traps, &seen.before), std::tuple(&runs.after, runs.after_traps, &seen.after)}) {
+    for (const auto& [side, traps, text] : {std::tuple(&runs.before, runs.before_traps, &seen.before),
+                                            std::tuple(&runs.after, runs.after_traps, &seen.after)}) {
       if (values(traps) == 0) continue;
       const Trap& trap = first_trap(*side, values);
       *text = "undefined: " + trap_text(trap, values);
@@ -115,7 +118,8 @@ class Comparer {
       if (!seen.location) seen.location = trap.location;
     }
     causes.insert(causes.end(), seen.causes.begin(), seen.causes.end());
-    if (std::string guess = deciding_guess(inquiry_, setting_, formula, {&runs.before, &runs.after}); !guess.empty()) return undecided(guess);
+    if (std::string guess = deciding_guess(inquiry_, setting_, formula, {&runs.before, &runs.after}); !guess.empty())
+      return undecided(guess);
 
     Comparison comparison{.behaviour = Behaviour::changed};
     comparison.difference = {.function = function_,
@@ -123,7 +127,8 @@ class Comparer {
                              .observed = seen.what,
                              .before = seen.before,
                              .after = seen.after,
-                             .reproducer = values.program(function_ + ": " + seen.what, {{"before", seen.before_value}, {"after", seen.after_value}})};
+                             .reproducer = values.program(function_ + ": " + seen.what, {{"before", seen.before_value},
+                                                                                         {"after", seen.after_value}})};
     values.list_inputs(causes, comparison.difference.inputs);
     doubtful_ = seen.callees;
     for (const Term input : values.deciding(causes)) {
@@ -140,18 +145,21 @@ class Comparer {
       return undecided("unmodelled code: " + *reasons.begin());
     }
     const auto never_parts = [&](Term where) {
-      return inquiry_.never(runs.divergence.roughly_possible() & where) || inquiry_.never(runs.divergence.possible() & where);
+      return inquiry_.never(runs.divergence.roughly_possible() & where) ||
+             inquiry_.never(runs.divergence.possible() & where);
     };
     if (!never_parts(runs.comparable())) return undecided(why_unproved(runs));
     Comparison comparison{.behaviour = Behaviour::same};
-    const Term domain = hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);
+    const Term domain =
+        hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);
     const model::Answer& newly_undefined = inquiry_.solve(runs.after_traps & ~runs.before_traps & domain);
     if (!newly_undefined.decided()) return undecided("the solver's limit was reached");
     if (newly_undefined.satisfiable == model::Satisfiable::yes) {
       Describer values(inquiry_.world(), newly_undefined.witness);
       const Trap& trap = first_trap(runs.after, values);
-      return undecided(fmt::format("the results agree, but only the new code can meet {} at {}, for values that the driver may never hold",
-                                   trap_text(trap, values), place_name(trap.location)));
+      return undecided(fmt::format(
+          "the results agree, but only the new code can meet {} at {}, for values that the driver may never hold",
+          trap_text(trap, values), place_name(trap.location)));
     }
     if (runs.before_traps == runs.after_traps) comparison.assumptions.clear();
     note_reached(runs.before, setting_.revision->removed, runs.comparable(), comparison.reached[0]);
@@ -165,7 +173,8 @@ class Comparer {
     if (!inquiry_.solve(parts).decided()) return "the solver's limit was reached";
     if (!inquiry_.sometimes(parts & runs.before.exact() & runs.after.exact())) {
       const Summary& looping = runs.after.past_bound.is_false() ? runs.before : runs.after;
-      return "the loop at " + place_name(looping.first_bound) + " agrees up to the loop bound, but was not proved beyond it";
+      return "the loop at " + place_name(looping.first_bound) +
+             " agrees up to the loop bound, but was not proved beyond it";
     }
     for (const Summary* side : {&runs.before, &runs.after}) {
       for (const Effect& effect : side->effects) {
@@ -213,4 +222,4 @@ Comparison compare_function(const Setting& setting, const std::string& function,
   return last;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -3,7 +3,7 @@
 
 #include "review/contracts/setting.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 struct Comparison {
   Behaviour behaviour = Behaviour::undecided;
@@ -17,4 +17,4 @@ struct Comparison {
 /// `to_run` names the callees that must not be summarised.
 Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -1,6 +1,6 @@
 #include "review/contracts/inlining.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr unsigned largest_run_callee = 400;
@@ -30,7 +30,8 @@ class Costs {
 
 }  // namespace
 
-std::vector<std::string> with_callers(const Program& program, const std::set<std::string>& functions, unsigned distance) {
+std::vector<std::string> with_callers(const Program& program, const std::set<std::string>& functions,
+                                      unsigned distance) {
   std::set<std::string> seen = functions;
   std::vector<std::string> found(functions.begin(), functions.end());
   for (std::size_t next = 0; distance-- > 0;) {
@@ -45,9 +46,8 @@ std::vector<std::string> with_callers(const Program& program, const std::set<std
 
 std::function<bool(const std::string&)> summarise_all_but(const Program& program, const std::set<std::string>& wanted) {
   const std::vector<std::string> leading = with_callers(program, wanted, farthest_wanted_callee);
-  return [costs = std::make_shared<Costs>(program), run = std::set(leading.begin(), leading.end())](const std::string& name) {
-    return !run.contains(name) && costs->of(name) > largest_run_callee;
-  };
+  return [costs = std::make_shared<Costs>(program), run = std::set(leading.begin(), leading.end())](
+             const std::string& name) { return !run.contains(name) && costs->of(name) > largest_run_callee; };
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

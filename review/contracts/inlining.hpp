@@ -3,12 +3,13 @@
 
 #include "review/execute/summary.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Runs what is small and free of loops, and whatever leads to one of `wanted`.
 std::function<bool(const std::string&)> summarise_all_but(const Program& program, const std::set<std::string>& wanted);
 
 /// These functions and their callers, to the given distance, nearest first.
-std::vector<std::string> with_callers(const Program& program, const std::set<std::string>& functions, unsigned distance);
+std::vector<std::string> with_callers(const Program& program, const std::set<std::string>& functions,
+                                      unsigned distance);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -6,7 +6,7 @@
 #include "review/contracts/shrink.hpp"
 #include "review/execute/replay.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Satisfiable;
@@ -48,7 +48,8 @@ Term Inquiry::sensible_pointers(Term formula, bool may_coincide) {
                     model::ule(pointer + world_.address(largest_error_number), world_.address(largest_error_number));
     for (const auto& [left, right] : compared) {
       const bool is_global = right.is_constant() && world_.object_near(right.value()) != nullptr;
-      if (is_global && right.width() == pointer.width() && (left == pointer || may_coincide)) sensible = sensible | model::eq(pointer, right);
+      if (is_global && right.width() == pointer.width() && (left == pointer || may_coincide))
+        sensible = sensible | model::eq(pointer, right);
     }
     for (const Term other : may_coincide ? pointers : std::vector<Term>()) {
       if (world_.find(other)->label->pointee == world_.find(pointer)->label->pointee) {
@@ -89,7 +90,8 @@ std::string Inquiry::replayed(const std::vector<Call>& calls, const model::Assig
 Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least) {
   for (const Call& call : calls) formula = formula & model::substitute(call.summary->exact(), call.inputs);
   const model::Answer& first = solve(formula);
-  if (first.satisfiable != Satisfiable::yes) return {.found = first.satisfiable, .obstacle = "the solver's limit was reached"};
+  if (first.satisfiable != Satisfiable::yes)
+    return {.found = first.satisfiable, .obstacle = "the solver's limit was reached"};
 
   Search search{.obstacle = "it needs pointers to unrelated objects to overlap"};
   for (const bool may_coincide : {false, true}) {
@@ -118,4 +120,4 @@ Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::ve
   return search;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

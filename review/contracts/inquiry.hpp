@@ -7,7 +7,7 @@
 #include "model/solver.hpp"
 #include "review/execute/summary.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// A summary, perhaps with some of its inputs replaced: one call in a counterexample.
 struct Call {
@@ -51,4 +51,4 @@ class Inquiry {
   std::uint64_t steps_spent_ = 0;
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -1,21 +1,86 @@
 #include "review/contracts/judge.hpp"
 
+#include <algorithm>
+
 #include "review/contracts/behaviour.hpp"
+#include "review/contracts/findings.hpp"
+#include "review/contracts/formats.hpp"
 #include "review/execute/summary.hpp"
 
 namespace pmu::review {
+namespace {
+
+constexpr const char* standing_assumption =
+    "Objects of different types do not overlap, and nothing else runs but an interrupt before an exchange.";
+
+void append_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  for (const std::string& entry : more) {
+    if (std::ranges::find(list, entry) == list.end()) list.push_back(entry);
+  }
+}
+
+Inspection all_contracts(const Setting& setting, const Changes* changes, Program* before, Program& after) {
+  Inspection found = run_contracts(setting, changes);
+  // Last, since it may link other files into the programs.
+  std::ranges::move(check_formats(before, after, changes, setting.revision != nullptr),
+                    std::back_inserter(found.findings));
+  std::vector<std::string> assumptions;
+  append_new(assumptions, found.assumptions);
+  found.assumptions = std::move(assumptions);
+  return found;
+}
+
+Judgement whole_file(const Revision& revision, const Profiles& profiles) {
+  const bool added = revision.after.ir != nullptr;
+  const std::string& path = (added ? revision.after : revision.before).path;
+  Judgement judgement{.behaviour = Behaviour::changed, .checked = {path}};
+  judgement.differences.push_back({.function = path,
+                                   .location = {path, 1},
+                                   .observed = "the file",
+                                   .before = added ? "absent" : "present",
+                                   .after = added ? "present" : "absent",
+                                   .not_replayed = "only one side has code to run"});
+  if (!added) return judgement;
+  Program program(revision.after);
+  Inspection found = all_contracts({nullptr, &program, profiles.for_file(path), &revision}, nullptr, nullptr, program);
+  judgement.findings = std::move(found.findings);
+  judgement.assumptions = std::move(found.assumptions);
+  return judgement;
+}
+
+Judgement both_sides(const Revision& revision, const Profiles& profiles) {
+  if (*revision.before.ir == *revision.after.ir) return {.behaviour = Behaviour::same};
+  Program before(revision.before);
+  Program after(revision.after);
+  const Changes changes = find_changes(before, after);
+  const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
+  Judgement judgement = judge_behaviour(setting, changes);
+  Inspection found = all_contracts(setting, &changes, &before, after);
+  judgement.findings = std::move(found.findings);
+  append_new(found.assumptions, judgement.assumptions);
+  if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
+  judgement.assumptions = std::move(found.assumptions);
+  return judgement;
+}
+
+}  // namespace
 
 Judgement judge(const Revision& revision, const Profiles& profiles) {
   Judgement judgement;
   with_deep_stack([&] {
-    const Program before(revision.before);
-    Program after(revision.after);
-    const Changes changes = find_changes(before, after);
-    judgement = judge_behaviour({&before, &after, profiles.for_file(revision.after.path), &revision}, changes);
+    judgement =
+        revision.before.ir && revision.after.ir ? both_sides(revision, profiles) : whole_file(revision, profiles);
   });
   return judgement;
 }
 
-Inspection inspect(const Unit& /*unit*/, const Profiles& /*profiles*/) { return {}; }
+Inspection inspect(const Unit& unit, const Profiles& profiles) {
+  Inspection inspection;
+  with_deep_stack([&] {
+    Program program(unit);
+    inspection = all_contracts({nullptr, &program, profiles.for_file(unit.path)}, nullptr, nullptr, program);
+  });
+  return inspection;
+}
 
 }  // namespace pmu::review

@@ -7,7 +7,7 @@
 
 #include "review/contracts/inlining.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -28,7 +28,8 @@ model::Substitution apart(World& world, Term formula) {
   model::Substitution renamed;
   for (const Term term : model::inputs_of(formula)) {
     const Input* input = world.find(term);
-    if (input != nullptr && input->occurrence) renamed[term] = model::input(fmt::format("in event_init {}", term.id()), term.width());
+    if (input != nullptr && input->occurrence)
+      renamed[term] = model::input(fmt::format("in event_init {}", term.id()), term.width());
   }
   return renamed;
 }
@@ -64,7 +65,9 @@ std::vector<Term> value_inputs(Term term) {
 
 bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
 
-Term is_low_mask(Term value) { return ~model::is_zero(value) & model::is_zero(value & (value + model::constant(1, value.width()))); }
+Term is_low_mask(Term value) {
+  return ~model::is_zero(value) & model::is_zero(value & (value + model::constant(1, value.width())));
+}
 
 Term in_range(Term value, std::uint64_t low, std::uint64_t high) {
   const Term wide = model::resize(value, std::max(64U, value.width()));
@@ -77,9 +80,11 @@ Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std
     const Nature nature = nature_of(inquiry, setting, term);
     if (nature != Nature::width && nature != Nature::bounded) continue;
     const Label& label = *inquiry.world().find(term)->label;
-    const Profile::Range range = nature == Nature::width ? Profile::Range{1, 64, ""} : setting.profile.ranges.at(label.field);
+    const Profile::Range range =
+        nature == Nature::width ? Profile::Range{1, 64, ""} : setting.profile.ranges.at(label.field);
     domain = domain & in_range(term, range.low, range.high);
-    assumptions.push_back(fmt::format("{} is from {} to {}{}.", label.name, range.low, range.high, range.source.empty() ? "" : " (" + range.source + ")"));
+    assumptions.push_back(fmt::format("{} is from {} to {}{}.", label.name, range.low, range.high,
+                                      range.source.empty() ? "" : " (" + range.source + ")"));
   }
   return domain;
 }
@@ -99,7 +104,8 @@ Term accepted_event(Inquiry& inquiry, const Summary& run) {
     Term accepted = init.exact() & init.returns & model::is_zero(init.result);
     for (const Effect& effect : init.effects) {
       // Another file may refuse the event.
-      const bool unseen = effect.kind == Effect::Kind::call && effect.result && std::ranges::count(effect.arguments, init.parameters[0]) != 0;
+      const bool unseen = effect.kind == Effect::Kind::call && effect.result &&
+                          std::ranges::count(effect.arguments, init.parameters[0]) != 0;
       if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
     }
     model::Substitution renamed = apart(inquiry.world(), accepted);
@@ -110,4 +116,4 @@ Term accepted_event(Inquiry& inquiry, const Summary& run) {
   }
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

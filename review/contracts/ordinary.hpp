@@ -4,7 +4,7 @@
 #include "review/contracts/inquiry.hpp"
 #include "review/contracts/setting.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 enum class Nature : std::uint8_t {
   width,    ///< a counter's width, by its name
@@ -30,4 +30,4 @@ Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std
 /// Empty if the file has no such function, or it cannot be run.
 Term accepted_event(Inquiry& inquiry, const Summary& run);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -60,14 +60,15 @@ class Entry {
   }
 
   template <typename Value>
-  decltype(auto) required(const Value& value, std::string_view key) const {
+  auto required(const Value& value, std::string_view key) const -> decltype(*value) {
     if (!value) refuse(table_->source(), fmt::format("{} is missing", key));
     return *value;
   }
 
   void finish() const {
     for (const auto& [key, node] : *table_) {
-      if (std::ranges::find(taken_, key.str()) == taken_.end()) refuse(key.source(), fmt::format("unknown key {}", key.str()));
+      if (std::ranges::find(taken_, key.str()) == taken_.end())
+        refuse(key.source(), fmt::format("unknown key {}", key.str()));
     }
   }
 
@@ -117,7 +118,8 @@ Profile parse(std::string_view text, const std::string& name) {
   for (const toml::node* node : top.list("range")) {
     Entry entry(*node);
     const std::uint64_t low = entry.required(entry.number<std::uint64_t>("low", 0, largest), "low");
-    const std::uint64_t high = entry.required(entry.number<std::uint64_t>("high", static_cast<std::int64_t>(low), largest), "high");
+    const std::uint64_t high =
+        entry.required(entry.number<std::uint64_t>("high", static_cast<std::int64_t>(low), largest), "high");
     profile.ranges[entry.text("field")] = {low, high, entry.text("source")};
     entry.finish();
   }
@@ -157,7 +159,9 @@ Profile Profiles::for_file(const std::string& path) const {
   Profile merged;
   if (!profiles_) return merged;
   for (const Profile& profile : *profiles_) {
-    const auto matches = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME) == 0; };
+    const auto matches = [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME) == 0;
+    };
     if (std::ranges::none_of(profile.files, matches)) continue;
     merged.counters.insert(merged.counters.end(), profile.counters.begin(), profile.counters.end());
     for (const auto& [field, range] : profile.ranges) merged.ranges[field] = range;

@@ -7,7 +7,7 @@
 
 #include "review/contracts/describe.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -38,7 +38,9 @@ int main(void)
 
 /// Names come from a stranger's source, so only these characters reach the program.
 std::string plain(std::string text, std::string_view allowed, char filler) {
-  const auto unwanted = [&](char c) { return std::isalnum(static_cast<unsigned char>(c)) == 0 && allowed.find(c) == allowed.npos; };
+  const auto unwanted = [&](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) == 0 && allowed.find(c) == allowed.npos;
+  };
   std::ranges::replace_if(text, unwanted, filler);
   return text;
 }
@@ -46,7 +48,9 @@ std::string plain(std::string text, std::string_view allowed, char filler) {
 std::string expression(Term term, const std::vector<std::string>& x) {
   const unsigned bits = term[0].width();
   const auto with_sign = [&](std::size_t index) { return fmt::format("as_signed({}, {})", x[index], bits); };
-  const auto count = [&] { return term[1].is_constant() && term[1].value() < bits ? x[1] : fmt::format("shift_count({}, {})", x[1], bits); };
+  const auto count = [&] {
+    return term[1].is_constant() && term[1].value() < bits ? x[1] : fmt::format("shift_count({}, {})", x[1], bits);
+  };
   switch (term.op()) {
     case Op::bit_not: return term.width() == 1 ? "!" + x[0] : "~" + x[0];
     case Op::bit_and: return x[0] + " & " + x[1];
@@ -84,14 +88,16 @@ class Printer {
     if (term.op() == Op::input) {
       const Input* input = world_.find(term);
       const std::string label = input != nullptr ? input->label->name : term.name();
-      const std::string variable = fmt::format("in{}_{}", names_.size(), plain(label.substr(label.find_last_of(">.") + 1), "", '_'));
+      const std::string variable =
+          fmt::format("in{}_{}", names_.size(), plain(label.substr(label.find_last_of(">.") + 1), "", '_'));
       inputs_ += fmt::format("\tconst uint64_t {} = {}; /* {} */\n", variable, value, plain(label, "_->.[]() ", ' '));
       return names_[term] = variable;
     }
     std::vector<std::string> operands;
     for (std::size_t index = 0; index < term.operands().size(); ++index) {
       // The arm that is not taken might be undefined, so it is not computed.
-      const bool untaken = term.op() == Op::ite && index == (values_(term[0]) != 0 ? 2 : 1) && !term[index].is_constant();
+      const bool untaken =
+          term.op() == Op::ite && index == (values_(term[0]) != 0 ? 2 : 1) && !term[index].is_constant();
       operands.push_back(untaken ? "0 /* not taken */" : name(term[index]));
       if (operands.back().empty()) return "";
     }
@@ -125,7 +131,8 @@ std::string Describer::program(const std::string& title, const std::vector<std::
     printing += fmt::format("\tprintf(\"{}: %\" PRIu64 \" (%#\" PRIx64 \")\\n\", (uint64_t){}, (uint64_t){});\n",
                             plain(label, " ", ' '), variable, variable);
   }
-  return fmt::format("/* {} */\n{}{}{}\treturn 0;\n}}\n", plain(title, "_.,:- ", ' '), prelude, printer.body(), printing);
+  return fmt::format("/* {} */\n{}{}{}\treturn 0;\n}}\n", plain(title, "_.,:- ", ' '), prelude, printer.body(),
+                     printing);
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -4,7 +4,7 @@
 #include "review/contracts/profile.hpp"
 #include "review/execute/program.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 struct Setting {
   const Program* before = nullptr;  ///< null in an audit, and for a new file
@@ -12,7 +12,9 @@ struct Setting {
   Profile profile;
   const Revision* revision = nullptr;  ///< null in an audit
 
-  const StandIns* stand_ins() const { return revision != nullptr && revision->stand_ins ? &*revision->stand_ins : nullptr; }
+  const StandIns* stand_ins() const {
+    return revision != nullptr && revision->stand_ins ? &*revision->stand_ins : nullptr;
+  }
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

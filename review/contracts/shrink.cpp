@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 /// In terms evaluated.
@@ -98,4 +98,4 @@ model::Assignment shrink(World& world, Term formula, model::Assignment witness) 
   return Shrinker(world, formula, std::move(witness)).run();
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr int most_guesses = 12;
@@ -22,18 +22,21 @@ model::Substitution values_of(const std::vector<Term>& inputs, Term formula, con
 
 }  // namespace
 
-std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formula, const std::vector<const Summary*>& runs) {
+std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formula,
+                           const std::vector<const Summary*>& runs) {
   if (setting.stand_ins() == nullptr) return "";
   std::map<std::string, std::set<const Summary*>> users;
   for (const Summary* run : runs) {
-    for (const Access& load : run->loads) users[constant_name(inquiry.world(), *setting.stand_ins(), load.address)].insert(run);
+    for (const Access& load : run->loads)
+      users[constant_name(inquiry.world(), *setting.stand_ins(), load.address)].insert(run);
   }
   std::vector<Term> guessed;
   std::vector<Term> others;
   std::set<std::string> names;
   for (const Term term : model::inputs_of(formula)) {
     const Input* input = inquiry.world().find(term);
-    const std::string name = input != nullptr ? constant_name(inquiry.world(), *setting.stand_ins(), input->address) : "";
+    const std::string name =
+        input != nullptr ? constant_name(inquiry.world(), *setting.stand_ins(), input->address) : "";
     const bool one_sided = !name.empty() && users[name].size() == 1;
     (one_sided ? guessed : others).push_back(term);
     if (one_sided) names.insert(name);
@@ -48,9 +51,10 @@ std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formul
     if (inquiry.never(survives)) return "";
     if (!inquiry.sometimes(survives)) break;
     asked = formula;
-    for (const auto& [input, value] : values_of(guessed, survives, inquiry.solve(survives).witness)) asked = asked & model::eq(input, value);
+    for (const auto& [input, value] : values_of(guessed, survives, inquiry.solve(survives).witness))
+      asked = asked & model::eq(input, value);
   }
   return fmt::format("it depends on the value of {}, which the mail does not show", fmt::join(names, ", "));
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

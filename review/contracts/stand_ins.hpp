@@ -4,10 +4,11 @@
 #include "review/contracts/inquiry.hpp"
 #include "review/contracts/setting.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Empty if `formula` can be made true whatever the unknown constants that only one of the runs uses.
 /// Otherwise, a sentence that names them.
-std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formula, const std::vector<const Summary*>& runs);
+std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formula,
+                           const std::vector<const Summary*>& runs);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

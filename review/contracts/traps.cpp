@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -52,7 +52,9 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
   if (trap.kind == Kind::division) {
     // A divisor may be shifted or cut down to 0. That state which we do not know is 0, or cancels, proves nothing.
     for (const Term input : feeding) ordinary = ordinary & ~model::is_zero(input);
-    if (std::ranges::any_of(feeding, is_unknown) && model::subterms(trap.operand).size() < 64 && subtracts(trap.operand)) return truth(false);
+    if (std::ranges::any_of(feeding, is_unknown) && model::subterms(trap.operand).size() < 64 &&
+        subtracts(trap.operand))
+      return truth(false);
   } else if (std::ranges::any_of(feeding, is_unknown)) {
     if (!inquiry.never(trap.guard & ~trap.fails & ordinary)) return truth(false);
   } else if (trap.kind != Kind::unset) {
@@ -65,7 +67,8 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
   }
   // In an audit there is no old code to show that a path can be taken.
   const bool chosen_by_state = trap.kind == Kind::unset || (feeding.empty() && !trap.operand.is_constant());
-  if (setting.revision == nullptr && chosen_by_state && std::ranges::any_of(value_inputs(trap.fails), is_unknown)) return truth(false);
+  if (setting.revision == nullptr && chosen_by_state && std::ranges::any_of(value_inputs(trap.fails), is_unknown))
+    return truth(false);
 
   const auto from_user = [&](Term input) { return nature_of(inquiry, setting, input) == Nature::user; };
   if (trap.kind != Kind::division && std::ranges::any_of(value_inputs(trap.fails), from_user)) {
@@ -78,14 +81,16 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
 
 const Trap& first_trap(const Summary& run, Describer& values) {
   const auto occurs = [&](const Trap& trap) { return values(trap.guard) != 0 && values(trap.fails) != 0; };
-  const auto found = std::ranges::find_if(run.traps, [&](const Trap& trap) { return trap.kind != Kind::null && occurs(trap); });
+  const auto found =
+      std::ranges::find_if(run.traps, [&](const Trap& trap) { return trap.kind != Kind::null && occurs(trap); });
   return found != run.traps.end() ? *found : *std::ranges::find_if(run.traps, occurs);
 }
 
 std::string trap_text(const Trap& trap, Describer& values) {
   switch (trap.kind) {
     case Kind::shift: return "a shift by " + values.show(trap.operand, true);
-    case Kind::division: return values(trap.operand) == 0 ? "a division by zero" : "a division of the least number by -1";
+    case Kind::division:
+      return values(trap.operand) == 0 ? "a division by zero" : "a division of the least number by -1";
     case Kind::index: return "the index " + values.show(trap.operand, true) + ", outside its array";
     case Kind::unset: return "a use of " + trap.subject + ", which is unset";
     case Kind::null: break;
@@ -93,4 +98,4 @@ std::string trap_text(const Trap& trap, Describer& values) {
   return "a null pointer";
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

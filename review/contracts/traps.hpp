@@ -6,7 +6,7 @@
 #include "review/contracts/describe.hpp"
 #include "review/contracts/ordinary.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// The pointers that the code compares with null. Any other is taken to be valid.
 std::unordered_set<Term> null_tested(const std::vector<const Summary*>& runs);
@@ -19,4 +19,4 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
 const Trap& first_trap(const Summary& run, Describer& values);
 std::string trap_text(const Trap& trap, Describer& values);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -1,7 +1,7 @@
 // Locals, loads and stores.
 #include "review/execute/executor.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr std::uint64_t largest_block = 2048;
@@ -117,4 +117,4 @@ Term Executor::next_occurrence(const std::string& channel) {
   return count;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -3,7 +3,7 @@
 
 #include "review/execute/executor.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -218,4 +218,4 @@ Executor::Value Executor::call_assembly(const llvm::CallBase& call) {
   return call_outside(call, std::move(effect), touches_memory, touches_memory);
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -5,7 +5,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 Program::Code::~Code() {
   bodies.clear();
@@ -43,7 +43,8 @@ unsigned Program::Code::element_position(llvm::Type* aggregate, llvm::ArrayRef<u
 
 std::uint64_t Program::Code::field_offset(llvm::StructType* record, unsigned index) const {
   const auto found = adopted.find(record);
-  return found != adopted.end() ? found->second.offsets[index] : layout().getStructLayout(record)->getElementOffset(index).getFixedValue();
+  return found != adopted.end() ? found->second.offsets[index]
+                                : layout().getStructLayout(record)->getElementOffset(index).getFixedValue();
 }
 
 std::uint64_t Program::Code::stride(llvm::Type* type) const {
@@ -57,8 +58,7 @@ Program::Code::Offsets Program::Code::offsets(const llvm::GEPOperator& step) con
   for (auto index = llvm::gep_type_begin(step); index != llvm::gep_type_end(step); ++index) {
     const auto* number = llvm::dyn_cast<llvm::ConstantInt>(index.getOperand());
     if (llvm::StructType* record = index.getStructTypeOrNull()) {
-      found.constant +=
-          field_offset(record, static_cast<unsigned>(number->getZExtValue()));
+      found.constant += field_offset(record, static_cast<unsigned>(number->getZExtValue()));
       continue;
     }
     const std::uint64_t scale = stride(index.getIndexedType());
@@ -92,8 +92,9 @@ bool outside_call_writes(const llvm::CallBase& call) {
   if (callee == nullptr || block_operation(*callee) != BlockOperation::none) return true;
   // These write to a log, or only read their arguments.
   static const std::set<llvm::StringRef> readers = {
-      "_printk",   "_dev_emerg", "_dev_alert", "_dev_crit", "_dev_err", "_dev_warn",     "_dev_notice", "_dev_info",
-      "_dev_printk", "__warn_printk", "strcmp", "strncmp", "strlen", "strnlen", "memcmp", "bcmp", "__bitmap_weight"};
+      "_printk",     "_dev_emerg", "_dev_alert",  "_dev_crit",     "_dev_err",       "_dev_warn",
+      "_dev_notice", "_dev_info",  "_dev_printk", "__warn_printk", "strcmp",         "strncmp",
+      "strlen",      "strnlen",    "memcmp",      "bcmp",          "__bitmap_weight"};
   const llvm::StringRef name = callee->getName();
   return !call.onlyReadsMemory() && !callee->isIntrinsic() && !name.starts_with(hook_prefix) && name != unset_marker &&
          name != bounds_marker && !readers.contains(name) && !callee->hasFnAttribute("dontcall-error");
@@ -133,4 +134,4 @@ bool is_inert(const llvm::CallBase& call) {
                                         call.getIntrinsicID() == llvm::Intrinsic::prefetch);
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

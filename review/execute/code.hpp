@@ -10,7 +10,7 @@
 
 #include "review/execute/program.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Calls that preparing a function puts in.
 inline constexpr llvm::StringLiteral unset_marker = "pmuproof.unset";
@@ -95,4 +95,4 @@ bool is_inert(const llvm::CallBase& call);
 enum class BlockOperation : std::uint8_t { none, copy, fill };
 BlockOperation block_operation(const llvm::Function& callee);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

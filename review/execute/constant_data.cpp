@@ -5,7 +5,7 @@
 
 #include "review/execute/code.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr std::uint64_t most_table_entries = 1024;
@@ -68,4 +68,4 @@ Memory::Constants constant_data_of(const Program& program, World& world) {
   };
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -1,7 +1,7 @@
 // Functions, loops, blocks and joins.
 #include "review/execute/executor.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::truth;
@@ -148,7 +148,7 @@ bool Executor::may_write(const llvm::Loop& loop) const {
 void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
   const llvm::BasicBlock& header = *loop.getHeader();
   const auto announce = [&](const Edge& arrival, const char* channel) -> Effect& {
- state_ = arrival.state;
+    state_ = arrival.state;
     frame_->at = header.getTerminator();
     Effect effect{
         .kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = live_locals_};
@@ -316,4 +316,4 @@ void Executor::leave_block(const llvm::Instruction& terminator) {
   }
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

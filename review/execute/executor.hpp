@@ -6,7 +6,7 @@
 #include "review/execute/place.hpp"
 #include "review/execute/summary.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 class Executor {
  public:
@@ -107,4 +107,4 @@ class Executor {
   std::unordered_map<Term, std::pair<Term, std::string>> unset_;
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -1,6 +1,6 @@
 #include "review/execute/flat_memory.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 using llvm::APInt;
 
@@ -75,4 +75,4 @@ void FlatMemory::run(BlockOperation operation, std::uint64_t target, std::uint64
   for (const APInt& byte : bytes) store(target++, byte);
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

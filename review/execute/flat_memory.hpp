@@ -3,7 +3,7 @@
 
 #include "review/execute/code.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 class FlatMemory {
  public:
@@ -39,4 +39,4 @@ class FlatMemory {
   std::map<const Global*, Bytes> images_;
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

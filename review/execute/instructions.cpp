@@ -3,7 +3,7 @@
 
 #include "review/execute/executor.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using llvm::Instruction;
@@ -211,4 +211,4 @@ Executor::Value Executor::compute(const llvm::User& operation) {
   }
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -3,7 +3,7 @@
 
 #include "review/execute/executor.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::constant;
@@ -93,4 +93,4 @@ Executor::Value Executor::call_intrinsic(const llvm::CallBase& call, const llvm:
   }
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -2,7 +2,7 @@
 // on both sides.
 #include "review/execute/place.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 /// New fields lie beyond any struct, and within the room that each object has.
@@ -49,7 +49,9 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
     if (now == nullptr || was == nullptr || !type->isSized()) continue;
     const Fields new_fields = fields_of(*now);
     const Fields old_fields = fields_of(*was);
-    const auto stays = [&](const auto& field) { return !old_fields.contains(field.first) || old_fields.at(field.first) == field.second; };
+    const auto stays = [&](const auto& field) {
+      return !old_fields.contains(field.first) || old_fields.at(field.first) == field.second;
+    };
     if (now->getSizeInBits() == was->getSizeInBits() && llvm::all_of(new_fields, stays)) continue;
 
     const llvm::StructLayout& layout = *code_->layout().getStructLayout(type);
@@ -81,4 +83,4 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
   return unsettled;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

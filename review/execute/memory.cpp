@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -219,4 +219,4 @@ Term Memory::read_over_store(const MemoryState& store, const Access& access, con
   return value;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -8,7 +8,7 @@
 
 #include "review/execute/world.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 struct MemoryState;
 /// Memory at one moment. Null is memory as the function found it.
@@ -77,4 +77,4 @@ class Memory {
 /// The terms that `sum` adds up.
 std::vector<Term> summands(Term sum);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

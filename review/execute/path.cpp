@@ -1,6 +1,6 @@
 #include "review/execute/path.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -89,4 +89,4 @@ Path::Join Path::join(const Path& a, const Path& b) {
   return {start.extended(a_all | b_all), a_first == ~b_first ? a_first : a_all};
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

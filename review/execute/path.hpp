@@ -6,7 +6,7 @@
 
 #include "model/term.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 class Path {
  public:
@@ -44,4 +44,4 @@ struct Path::Join {
   model::Term took_first;  ///< given `either`
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 namespace dwarf = llvm::dwarf;
@@ -239,4 +239,4 @@ Place static_place(Program::Code& code, const llvm::Value& pointer) {
   return advance(code, static_place(code, *step->getPointerOperand()), *step, nameless, constant_of);
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

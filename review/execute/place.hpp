@@ -5,7 +5,7 @@
 
 #include "review/execute/code.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Where a pointer points: so many bytes into an object of a known type.
 struct Place {
@@ -41,4 +41,4 @@ Place static_place(Program::Code& code, const llvm::Value& pointer);
 /// Without typedefs and qualifiers.
 const llvm::DIType* stripped(const llvm::DIType* type);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -29,7 +29,9 @@ struct PlainFunction {
   std::function<std::string(const model::Assignment&)> replay;
 };
 
+inline namespace symbolic {
 class Program;
+}  // namespace symbolic
 
 class PlainFile {
  public:

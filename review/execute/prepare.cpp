@@ -12,7 +12,7 @@
 
 #include "review/execute/code.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 llvm::CallInst* add_marker(llvm::Instruction& before, llvm::StringRef name, llvm::Type* result,
@@ -144,4 +144,4 @@ const Body& Program::Code::body(const llvm::Function& original) {
   return *body;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -8,7 +8,7 @@
 
 #include "review/execute/place.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 std::unique_ptr<llvm::Module> parse(const Unit& unit, llvm::LLVMContext& context) {
@@ -25,7 +25,8 @@ const typename Map::mapped_type* find_in(const Map& map, const std::string& key)
 }
 
 bool is_data(const llvm::GlobalVariable& variable) {
-  return !variable.getName().starts_with("llvm.") && !variable.getSection().starts_with(".discard") && variable.getSection() != ".modinfo";
+  return !variable.getName().starts_with("llvm.") && !variable.getSection().starts_with(".discard") &&
+         variable.getSection() != ".modinfo";
 }
 
 }  // namespace
@@ -190,4 +191,4 @@ bool Program::borrow(const std::vector<std::string>& functions) {
   return !units.empty();
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

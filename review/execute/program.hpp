@@ -12,7 +12,7 @@
 #include "review/kernel/unit.hpp"
 #include "review/report/finding.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 struct Function {
   std::string name;
@@ -90,7 +90,6 @@ class Program {
   /// The lines on which the function has code.
   Lines lines(const std::string& function) const;
   Label label(const Global& global, const Global::Part& part) const;
-  
 
   /// Gives functions and globals other names, so that a renamed one compares with its old self.
   void rename(const std::map<std::string, std::string>& names);
@@ -114,4 +113,4 @@ class Program {
   mutable std::map<std::string, bool> written_fields_;
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -5,7 +5,7 @@
 
 #include "review/execute/flat_memory.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using llvm::APInt;
@@ -243,7 +243,11 @@ class Interpreter {
       const auto local = summary_.local_addresses.find(descend(calls, &instruction));
       if (local == summary_.local_addresses.end()) continue;
       const Object* object = world_.object_near(local->second);
-      load_inputs([&](const Input& input) { return input.origin == Origin::garbage && world_.split(input.address).object == object; }, true);
+      load_inputs(
+          [&](const Input& input) {
+            return input.origin == Origin::garbage && world_.split(input.address).object == object;
+          },
+          true);
     }
   }
 
@@ -268,7 +272,7 @@ class Interpreter {
       }
       if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(block->getTerminator())) {
         forget_locals(body, calls);
-return exit->getReturnValue() != nullptr ? get(frame, *exit->getReturnValue()) : APInt();
+        return exit->getReturnValue() != nullptr ? get(frame, *exit->getReturnValue()) : APInt();
       }
       const llvm::BasicBlock* next = successor(frame, *block->getTerminator());
       std::vector<std::tuple<const llvm::Value*, APInt, bool>> incoming;
@@ -306,4 +310,4 @@ std::string replay(const Summary& summary, World& world, model::Evaluator& value
   }
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -5,10 +5,10 @@
 #include "model/assignment.hpp"
 #include "review/execute/summary.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 /// Empty if the run gives just the result, stores, device accesses, calls and traps that the summary predicts.
 /// Otherwise, how they part.
 std::string replay(const Summary& summary, World& world, model::Evaluator& values);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -4,7 +4,7 @@
 
 #include <exception>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 Term Summary::trapped(Trap::Kind kind) const {
   Term any = model::truth(false);
@@ -33,4 +33,4 @@ void with_deep_stack(const std::function<void()>& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -8,7 +8,7 @@
 #include "review/execute/memory.hpp"
 #include "review/execute/program.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 struct Effect {
   enum class Kind : std::uint8_t {
@@ -99,4 +99,4 @@ Summary execute(const Program& program, const std::string& function, World& worl
 /// Runs `work` on a stack deep enough for `execute` and `replay`.
 void with_deep_stack(const std::function<void()>& work);
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

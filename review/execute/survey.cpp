@@ -8,7 +8,7 @@
 
 #include "review/execute/code.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 bool is_literal(const llvm::GlobalValue& value) {
@@ -163,8 +163,7 @@ void Program::Code::flatten(const llvm::Constant& value, std::uint64_t offset, s
   llvm::Type* type = value.getType();
   if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
     for (unsigned index = 0; index < record->getNumElements(); ++index) {
-      flatten(*value.getAggregateElement(index), offset + field_offset(record, index),
-              parts);
+      flatten(*value.getAggregateElement(index), offset + field_offset(record, index), parts);
     }
     return;
   }
@@ -247,4 +246,4 @@ Global survey_global(Program::Code& code, const llvm::GlobalVariable& variable) 
   return global;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

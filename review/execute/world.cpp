@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 namespace {
 
 using model::Op;
@@ -64,7 +64,8 @@ const Input* World::find(Term term) const {
 }
 
 std::uint64_t World::home(Term pointer) {
-  const auto [entry, is_new] = homes_.try_emplace(pointer, first_home(pointer_width_) + residents_.size() * home_spacing);
+  const auto [entry, is_new] =
+      homes_.try_emplace(pointer, first_home(pointer_width_) + residents_.size() * home_spacing);
   if (is_new) residents_.push_back(pointer);
   return entry->second;
 }
@@ -116,4 +117,4 @@ Term World::contents(const Access& access, const Input& epoch) {
   return value;
 }
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -11,7 +11,7 @@
 
 #include "model/term.hpp"
 
-namespace pmu::review {
+namespace pmu::review::inline symbolic {
 
 using model::Bits;
 using model::Term;
@@ -127,4 +127,4 @@ class World {
   std::map<CellKey, std::map<std::int64_t, Term>> cells_;
 };
 
-}  // namespace pmu::review
+}  // namespace pmu::review::inline symbolic

@@ -152,11 +152,11 @@ void Baseline::mark(std::vector<FileReport>& reports) const {
 std::string store_inspection(const Inspection& inspection) {
   Json findings = Json::array();
   // Naming every member here stops the build when one is added.
-  for (const auto& [property, function, status, location, summary, counterexample, timeline, conditions, likelihood,
-                    outputs_changed, reproducer] : inspection.findings) {
-    findings.push_back(
-        Json::array({property, function, status, location.path, location.line, summary, object_of(counterexample),
-                     timeline ? json_of(*timeline) : Json(), conditions, likelihood, outputs_changed, reproducer}));
+  for (const auto& [property, function, clause, status, location, summary, counterexample, timeline, conditions,
+                    likelihood, outputs_changed, reproducer] : inspection.findings) {
+    findings.push_back(Json::array({property, function, clause, status, location.path, location.line, summary,
+                                    object_of(counterexample), timeline ? json_of(*timeline) : Json(), conditions,
+                                    likelihood, outputs_changed, reproducer}));
   }
   return text_of({{"findings", findings}, {"assumptions", inspection.assumptions}});
 }
@@ -169,6 +169,7 @@ std::optional<Inspection> load_inspection(const std::string& text) {
     auto next = fields.begin();
     // A braced list is evaluated in order.
     inspection.findings.push_back({*next++,
+                                   *next++,
                                    *next++,
                                    *next++,
                                    {*next++, *next++},

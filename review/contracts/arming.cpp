@@ -1,0 +1,180 @@
+// The arming contract: the value that starts a sampling period.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "review/contracts/contracts.hpp"
+#include "review/contracts/reading.hpp"
+#include "spec/period.hpp"
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::truth;
+using Kind = Effect::Kind;
+
+constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
+/// Above the minimum period of any hardware, and below any maximum.
+constexpr std::uint64_t usual_period = 1024;
+constexpr unsigned narrowest_counter = 16;
+
+struct Arming {
+  const Summary* run;
+  Term left;
+  Term period;
+  Term written;
+  Term saved;
+  Term happens;
+  Location location;
+};
+
+/// The one value, made from the period, that goes to the hardware or to the function that writes it.
+std::optional<Arming> arming_of(const Summary& run) {
+  const auto left = access_to(run, "hw_perf_event.period_left");
+  const auto saves = stores_to(run, "hw_perf_event.prev_count");
+  if (!left || saves.empty() || !stores_to(run, "perf_event.count").empty()) return std::nullopt;
+  const auto period = access_to(run, "hw_perf_event.sample_period");
+  Arming arming{.run = &run,
+                .left = run.initially(*left),
+                .period = period ? run.initially(*period) : word_constant(usual_period),
+                .saved = saves.back()->arguments[0],
+                .happens = truth(false)};
+  for (const Effect& effect : run.effects) {
+    if (effect.kind == Kind::store || effect.kind == Kind::loop || effect.kind == Kind::unknown) continue;
+    for (const Term argument : effect.arguments) {
+      if (argument.width() < 32 || std::ranges::count(value_inputs(argument), arming.left) == 0) continue;
+      if (arming.written && arming.written != model::resize(argument, 64)) return std::nullopt;
+      arming.written = model::resize(argument, 64);
+      arming.happens = arming.happens | effect.guard;
+      arming.location = effect.location;
+    }
+  }
+  return arming.written && arming.left.op() == model::Op::input ? std::optional(arming) : std::nullopt;
+}
+
+class ArmingClaims {
+ public:
+  ArmingClaims(Subject& subject, std::vector<Arming> sides)
+      : subject_(subject), sides_(std::move(sides)), facts_(subject.counter_facts()) {
+    // The side that arms a usual period rightly shows the width.
+    for (const Arming& side : sides_) {
+      const Term mask =
+          model::substitute(side.written, {{side.left, word_constant(usual_period)}}) + word_constant(usual_period - 1);
+      const Term width =
+          facts_.overflow_bit ? word_constant(*facts_.overflow_bit) : width_of_mask(mask & readable_bits(side.written));
+      if (!width_ ||
+          subject.inquiry.never(premises(side, width) & in_usual_range(side, width) & ~on_time(side, width))) {
+        const bool first_is_right =
+            width_ && subject.inquiry.never(premises(sides_[0], width_) & in_usual_range(sides_[0], width_) &
+                                            ~on_time(sides_[0], width_));
+        if (!first_is_right) width_ = width;
+      }
+    }
+  }
+
+  void state() {
+    claim({"period.arming", "", "the counter overflows after the period that is left"}, [&](const Arming& side) {
+      const Term distance = (word_constant(0) - side.written) & spec::highest(word(width_)).value;
+      Case found = base(side, "overflows after", distance, "events, not", side.left);
+      found.applies = found.applies & in_usual_range(side, width_);
+      found.fails = ~on_time(side, width_);
+      return found;
+    });
+    claim({"period.start", "", "prev_count is the value that the counter starts from"}, [&](const Arming& side) {
+      Case found = base(side, "leaves prev_count at", side.saved, "instead of", side.written);
+      found.fails = ~spec::counts_up(word(word_constant(0)), word(side.saved), word(side.written), word(width_)).value;
+      found.outputs.push_back(side.saved);
+      return found;
+    });
+    // A counter that goes on above its overflow bit has all of that range to spare.
+    if (facts_.overflow_bit) return;
+    claim({"period.headroom", "", "the handler has a quarter of the counter's range or more to read it"},
+          [&](const Arming& side) {
+            const Term highest = spec::highest(word(width_)).value;
+            Case found = base(side, "leaves the handler", side.written & highest, "events, fewer than",
+                              model::lshr(highest, word_constant(2)) + word_constant(1));
+            found.fails = ~spec::leaves_a_quarter(word(side.written), word(width_)).value;
+            return found;
+          });
+  }
+
+ private:
+  void claim(Claim claim, const std::function<Case(const Arming&)>& state) {
+    claim.assumptions = {"Sampling periods are at most 2^62, and a counter that samples has 16 bits or more."};
+    if (sides_.size() == 2) claim.before = state(sides_.front());
+    claim.after = state(sides_.back());
+    subject_.claim(std::move(claim));
+  }
+
+  bool is_mask(Term input) const { return nature_of(subject_.inquiry, subject_.setting, input) == Nature::mask; }
+
+  Term premises(const Arming& side, Term width) const {
+    Term given = side.happens & in_range(side.period, 1, longest_period) & in_range(width, narrowest_counter, 64) &
+                 in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
+                 ~side.run->trapped(Trap::Kind::shift);
+    for (const Term input : value_inputs(side.written)) {
+      if (is_mask(input)) given = given & is_low_mask(input) & ~in_range(input, 0, (1U << (narrowest_counter - 1)) - 1);
+    }
+    return given;
+  }
+
+  static Term in_usual_range(const Arming& side, Term width) {
+    return model::ule(word_constant(usual_period), side.left) &
+           model::ule(side.left, model::lshr(spec::highest(word(width)).value, word_constant(2)));
+  }
+
+  static Term on_time(const Arming& side, Term width) {
+    return spec::overflows_after(word(side.written), word(side.left), word(width)).value;
+  }
+
+  Case base(const Arming& side, const char* does, Term actual, const char* against, Term expected) const {
+    const auto is_unknown = [&](Term input) {
+      return input != side.left && input != side.period &&
+             nature_of(subject_.inquiry, subject_.setting, input) == Nature::other;
+    };
+    const auto explain = [=, width = width_](Describer& values, Finding& finding) {
+      finding.location = side.location;
+      finding.counterexample = {{"width", values.show(width)}, {"written", values.show(side.written)}};
+      values.list_inputs({side.written}, finding.counterexample);
+      add_value(finding.counterexample, "expected", values.show(expected));
+      add_value(finding.counterexample, "actual", values.show(actual));
+      finding.summary = fmt::format("width {}, period_left {}: writes {}, and {} {} {} {}", values.show(width),
+                                    values.show(side.left, true), values.show(side.written), does, values.show(actual),
+                                    against, values.show(expected));
+      finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
+    };
+    return {.applies = premises(side, width_),
+            .plausible = truth(std::ranges::none_of(value_inputs(side.written), is_unknown)),
+            .outputs = {side.written},
+            .calls = {{side.run}},
+            .least = {width_, side.left},
+            .explain = explain};
+  }
+
+  Subject& subject_;
+  std::vector<Arming> sides_;
+  CounterFacts facts_;
+  Term width_;
+};
+
+void state(Subject& subject) {
+  std::vector<Arming> sides;
+  for (const Summary* run : subject.runs()) {
+    const std::optional<Arming> arming = arming_of(*run);
+    if (arming) sides.push_back(*arming);
+    if (!arming && run == subject.runs().back()) return;
+  }
+  ArmingClaims(subject, std::move(sides)).state();
+}
+
+bool concerns(const Program& program, const std::string& function) {
+  const FieldUse& use = program.field_use(function);
+  return use.named.contains("hw_perf_event.period_left") && use.written.contains("hw_perf_event.prev_count") &&
+         !use.written.contains("perf_event.count");
+}
+
+}  // namespace
+
+const Contract arming_contract{"period.arming", concerns, state};
+
+}  // namespace pmu::review::inline symbolic

@@ -1,0 +1,85 @@
+// A contract's clause about one function, and how it becomes a finding.
+#pragma once
+
+#include "model/symbolic.hpp"
+#include "review/contracts/describe.hpp"
+#include "review/contracts/ordinary.hpp"
+#include "spec/numbers.hpp"
+
+namespace pmu::review::inline symbolic {
+
+/// A term as the specification takes it.
+inline model::Symbolic word(Term term) { return model::Symbolic::of(model::resize(term, 64)); }
+inline Term word_constant(std::uint64_t value) { return model::constant(value, 64); }
+
+/// A clause, for one side of the patch.
+struct Case {
+  Term applies;
+  Term fails;
+  /// Where a failure needs no state that the driver may never reach. Empty for everywhere.
+  Term plausible;
+  /// What the clause is about.
+  std::vector<Term> outputs;
+  std::vector<Call> calls;
+  std::vector<Term> least;  ///< to be made small first
+  /// Fills in the summary, the counterexample and what goes with it.
+  std::function<void(Describer&, Finding&)> explain;
+  /// Why no failure among `fails` is still no proof.
+  std::string incomplete;
+};
+
+struct Claim {
+  std::string property;
+  std::string clause;
+  std::string meaning;  ///< what holds, in words
+  std::optional<Case> before;
+  Case after;
+  /// It says nothing unless the code before the patch satisfies it.
+  bool only_if_kept = false;
+  std::vector<std::string> assumptions;
+};
+
+/// A function that plays a role, before and after the patch. Runs are made on demand.
+class Subject {
+ public:
+  Subject(const Setting& setting, std::string before, std::string after, std::set<std::string> to_run, unsigned rounds)
+      : setting(setting),
+        inquiry(*setting.after),
+        before_(std::move(before)),
+        after_(std::move(after)),
+        to_run_(std::move(to_run)),
+        rounds_(rounds) {}
+
+  const std::string& name() const { return after_; }
+  World& world() { return inquiry.world(); }
+  /// The one before the patch, if there is one, and the one after it.
+  const std::vector<const Summary*>& runs();
+  /// Leaves callees with loops as calls, even if the patch changed them.
+  void summarise_loops();
+  CounterFacts counter_facts();
+
+  void claim(Claim claim);
+  /// States a clause for each side. A side for which `state` gives nothing is taken not to play the role.
+  void claim(Claim claim, const std::function<std::optional<Case>(const Summary&)>& state);
+  void cannot_decide(const std::string& property, const std::string& why);
+
+  const Setting& setting;
+  Inquiry inquiry;
+  Inspection result;
+  /// A longer loop bound may decide more.
+  bool met_loop_bound = false;
+
+ private:
+  std::string before_;
+  std::string after_;
+  std::set<std::string> to_run_;
+  unsigned rounds_;
+  std::vector<const Summary*> runs_;
+};
+
+/// The stores of a run to a field, such as "perf_event.count".
+std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
+/// The first load or store of a field.
+std::optional<Access> access_to(const Summary& run, std::string_view field);
+
+}  // namespace pmu::review::inline symbolic

@@ -1,0 +1,23 @@
+// The contracts. Each finds its functions by what they do, never by a driver's names.
+#pragma once
+
+#include "review/contracts/claim.hpp"
+
+namespace pmu::review::inline symbolic {
+
+struct Contract {
+  std::string_view property;  ///< to report under if the function cannot be run
+  /// A cheap first look; `state` may still find that the function has no such role.
+  bool (*concerns)(const Program& program, const std::string& function);
+  void (*state)(Subject& subject);
+};
+
+extern const Contract counter_contract;
+extern const Contract arming_contract;
+extern const Contract nonzero_period_contract;
+extern const Contract limit_contract;
+extern const Contract filter_contract;
+extern const Contract register_contract;
+extern const Contract defined_contract;
+
+}  // namespace pmu::review::inline symbolic

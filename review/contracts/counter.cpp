@@ -1,0 +1,330 @@
+// The counter read contract.
+#include "spec/counter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "review/contracts/contracts.hpp"
+#include "review/contracts/reading.hpp"
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::Op;
+using model::truth;
+using Kind = Effect::Kind;
+
+class CounterClaims {
+ public:
+  CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
+      : subject_(subject), inquiry_(subject.inquiry), readings_(std::move(readings)), facts_(facts) {}
+
+  /// Returns the width that the clauses were stated for.
+  Term state() {
+    std::vector<Term> widths;
+    std::vector<bool> exact;
+    for (const Reading& reading : readings_) {
+      widths.push_back(apparent_width(reading, facts_));
+      exact.push_back(inquiry_.never(premises(reading, widths.back()) & ~is_exact(reading, widths.back())));
+    }
+    // Arithmetic that is right shows the device's width, and the other side is held to it.
+    if (!exact.front() || !exact.back()) {
+      widths.assign(widths.size(), exact.front()  ? widths.front()
+                                   : exact.back() ? widths.back()
+                                                  : likely_width(readings_.front(), facts_));
+    }
+    if (!exact.back() && !exact.front() && adds_something_else(readings_.back())) {
+      subject_.cannot_decide("counter.read", "it adds more than the difference of two readings");
+      return widths.back();
+    }
+    for (const bool too_many : {true, false}) {
+      claim(
+          {"counter.read", too_many ? "too many" : "too few", "a read adds the events since the last, at every width"},
+          widths, [&](const Reading& reading, Term width) { return miscount(reading, width, too_many); });
+    }
+    claim({"counter.resume", "", "the next read starts from this one"}, widths,
+          [&](const Reading& reading, Term width) { return resume(reading, width); });
+    if (readings_.size() == 2) compare_units(widths.front(), widths.back());
+    return widths.back();
+  }
+
+ private:
+  void claim(Claim claim, const std::vector<Term>& widths, const std::function<Case(const Reading&, Term)>& state) {
+    claim.assumptions = assumptions_;
+    if (readings_.size() == 2) claim.before = state(readings_.front(), widths.front());
+    claim.after = state(readings_.back(), widths.back());
+    subject_.claim(std::move(claim));
+  }
+
+  /// State that the difference is masked with, such as `pmu->counter_mask`.
+  std::vector<Term> masks_of(const Reading& reading) const {
+    std::vector<Term> masks;
+    for (const Term term : model::subterms(reading.delta)) {
+      if (term.op() != Op::bit_and || term.width() < 32) continue;
+      for (Term operand : term.operands()) {
+        if (operand.op() == Op::zext) operand = operand[0];
+        const bool counted = operand == reading.previous || std::ranges::count(reading.sources, operand) != 0;
+        const bool masks_count =
+            std::ranges::any_of(reading.sources, [&](Term source) { return depends_on(term, source); });
+        if (operand.op() == Op::input && !counted && masks_count) masks.push_back(operand);
+      }
+    }
+    return masks;
+  }
+
+  Term premises(const Reading& reading, Term width) {
+    Term accumulates = truth(false);
+    Term given =
+        reading.active & spec::is_counter_width(word(width)).value & spec::fits(word(reading.value), word(width)).value;
+    for (const Reading& side : readings_) {
+      accumulates = accumulates | side.accumulates;
+      for (const Term mask : masks_of(side)) {
+        given = given & is_low_mask(mask);
+        assumptions_.push_back(subject_.world().find(mask)->label->name + " is the mask of the counter's bits.");
+      }
+      // A shift that the old code needs to be in range shows what its operands can be.
+      if (&side == &readings_.front()) given = given & ~side.run->trapped(Trap::Kind::shift);
+    }
+    if (facts_.rolls_back != 0) given = given & ~in_range(reading.previous - reading.value, 1, facts_.rolls_back - 1);
+    return given & accumulates & hardware_domain(inquiry_, subject_.setting, reading.delta & width, assumptions_);
+  }
+
+  Term expected(const Reading& reading, Term width) const {
+    return (facts_.counts_down ? reading.previous - reading.value : reading.value - reading.previous) &
+           spec::highest(word(width)).value;
+  }
+
+  Term is_exact(const Reading& reading, Term width) const {
+    const auto counts = facts_.counts_down ? spec::counts_down<model::Symbolic> : spec::counts_up<model::Symbolic>;
+    return reading.accumulates &
+           counts(word(reading.delta), word(reading.previous), word(reading.value), word(width)).value;
+  }
+
+  bool adds_something_else(const Reading& reading) const {
+    const std::vector<Term> masks = masks_of(reading);
+    return std::ranges::any_of(value_inputs(reading.delta), [&](Term input) {
+      const bool counted = input == reading.previous || std::ranges::count(reading.sources, input) != 0;
+      return !counted && input.width() > 8 && std::ranges::count(masks, input) == 0 &&
+             nature_of(inquiry_, subject_.setting, input) == Nature::other && !only_shifts(reading.delta, input);
+    });
+  }
+
+  static bool only_shifts(Term delta, Term input) {
+    model::Substitution counts;
+    for (const Term term : model::subterms(delta)) {
+      const bool shifts = term.op() == Op::shl || term.op() == Op::lshr || term.op() == Op::ashr;
+      if (shifts && !term[1].is_constant()) counts[term[1]] = model::constant(1, term.width());
+    }
+    return std::ranges::count(value_inputs(model::substitute(delta, counts)), input) == 0;
+  }
+
+  void show_inputs(const Reading& reading, Term width, Describer& values, Finding& finding) const {
+    finding.location = reading.location;
+    finding.counterexample = {{"width", values.show(width)},
+                              {"previous", values.show(reading.previous)},
+                              {"reading", values.show(reading.value)}};
+    std::vector<Term> shown = reading.sources;
+    shown.push_back(reading.previous);
+    values.list_inputs({reading.added}, finding.counterexample, shown);
+  }
+
+  Case miscount(const Reading& reading, Term width, bool too_many) {
+    const Term right = expected(reading, width);
+    const Term actual = model::ite(reading.accumulates, reading.delta, reading.final_count - reading.count);
+    const auto explain = [=, this](Describer& values, Finding& finding) {
+      show_inputs(reading, width, values, finding);
+      add_value(finding.counterexample, "expected", values.show(right));
+      add_value(finding.counterexample, "actual", values.show(actual, true));
+      finding.summary = fmt::format("width {}, previous {}, reads {}: adds {}, not {}", values.show(width),
+                                    values.show(reading.previous), values.show(reading.value),
+                                    values.show(actual, true), values.show(right));
+      finding.reproducer =
+          values.program(subject_.name() + ": " + finding.summary, {{"expected", right}, {"actual", actual}});
+      rank(reading, width, ~is_exact(reading, width), finding);
+    };
+    return {.applies = premises(reading, width),
+            .fails = ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::sle(actual, right)),
+            .outputs = {reading.added},
+            .calls = {{reading.run, reading.given}},
+            .least = {width, reading.previous, reading.value},
+            .explain = explain};
+  }
+
+  void rank(const Reading& reading, Term width, Term fails, Finding& finding) {
+    const Term highest = spec::highest(word(width)).value;
+    fails = fails & premises(reading, width) & model::ule(reading.previous, highest);
+    const Term short_gap = model::ule(expected(reading, width), model::lshr(highest, word_constant(1)));
+    const Term wraps =
+        facts_.counts_down ? model::ult(reading.previous, reading.value) : model::ult(reading.value, reading.previous);
+    const Term half = model::lshr(highest, word_constant(1));
+    if (inquiry_.sometimes(fails & short_gap & ~wraps & model::ule(reading.value, half))) return;
+    if (inquiry_.sometimes(fails & short_gap)) {
+      finding.likelihood = Likelihood::on_wrap;
+      finding.conditions = {inquiry_.sometimes(fails & short_gap & ~wraps)
+                                ? "the counter is in the upper half of its range"
+                                : "the counter wraps between two reads"};
+    } else {
+      finding.likelihood = Likelihood::after_long_gap;
+      finding.conditions = {inquiry_.sometimes(fails) ? "half the counter's range passes between two reads"
+                                                      : "prev_count has bits above the counter's width"};
+    }
+  }
+
+  /// A driver that restarts its counter must go on from what it wrote there.
+  Case resume(const Reading& reading, Term width) {
+    Term next = reading.value;
+    for (const Effect& write : reading.run->effects) {
+      const auto reads_it = [&](const Effect& read) {
+        return read.kind == Kind::device_read && &read < &write && read.arguments[0] == write.arguments[0] &&
+               std::ranges::count(reading.sources, read.result) != 0;
+      };
+      if (write.kind == Kind::device_write && std::ranges::any_of(reading.run->effects, reads_it)) {
+        next = model::ite(write.guard, model::resize(write.arguments[1], 64), next);
+      }
+    }
+    const Term again = (next - reading.saved) & spec::highest(word(width)).value;
+    const auto explain = [=, this](Describer& values, Finding& finding) {
+      show_inputs(reading, width, values, finding);
+      add_value(finding.counterexample, "expected", values.show(next));
+      add_value(finding.counterexample, "actual", values.show(reading.saved));
+      finding.summary =
+          fmt::format("reads {} and leaves prev_count at {}: a second read, with no events between, adds {}",
+                      values.show(reading.value), values.show(reading.saved), values.show(again));
+      finding.reproducer = values.program(subject_.name() + ": prev_count after a read",
+                                          {{"expected", next}, {"actual", reading.saved}});
+    };
+    return {.applies = premises(reading, width),
+            .fails = ~spec::counts_up(word(word_constant(0)), word(reading.saved), word(next), word(width)).value,
+            .outputs = {reading.saved},
+            .calls = {{reading.run, reading.given}},
+            .least = {width, reading.previous, reading.value},
+            .explain = explain};
+  }
+
+  /// Both sides may be right, each for a device of its own.
+  void compare_units(Term old_width, Term new_width) {
+    const Reading& before = readings_.front();
+    const Reading& after = readings_.back();
+    const Term both = premises(before, old_width) & after.active;
+    if (!inquiry_.never(both & model::eq(before.delta, after.delta) & model::ne(before.added, after.added))) {
+      subject_.cannot_decide("counter.scale",
+                             "the difference is scaled in another way; only the hardware's manual says which is right");
+    }
+    if (inquiry_.never(both & model::ne(old_width, new_width))) return;
+    // An unmasked difference is no evidence that the counter has 64 bits.
+    const Term narrows = model::ult(new_width, old_width) & ~(old_width.is_constant() || old_width.op() == Op::ite
+                                                                  ? model::eq(old_width, word_constant(64))
+                                                                  : truth(false));
+    if (!inquiry_.sometimes(both & narrows)) {
+      subject_.cannot_decide("counter.width",
+                             "the counter's width changes; only the hardware's manual says which is right");
+      return;
+    }
+    claim({"counter.width", "", "the counter keeps its width"}, {old_width, old_width},
+          [&](const Reading& reading, Term width) {
+            Case narrowed = miscount(reading, width, false);
+            narrowed.fails = ~is_exact(reading, width) & narrows;
+            return narrowed;
+          });
+  }
+
+  Subject& subject_;
+  Inquiry& inquiry_;
+  std::vector<Reading> readings_;
+  CounterFacts facts_;
+  std::vector<std::string> assumptions_;
+};
+
+/// A driver that keeps no earlier reading must restart the counter, or set the count from one that never wraps.
+Case restart(Subject& subject, const Reading& reading, const CounterFacts& facts) {
+  Term restarted = truth(facts.clears_on_read);
+  bool has_read = false;
+  Case side{.applies = reading.active,
+            .outputs = {reading.added},
+            .calls = {{reading.run, reading.given}},
+            .least = {reading.value}};
+  for (const Effect& effect : reading.run->effects) {
+    const bool to_device = effect.kind == Kind::device_write ||
+                           (effect.kind == Kind::assembly && !effect.arguments.empty() && !effect.result);
+    if (has_read &&
+        (to_device || (effect.kind == Kind::call && effect.writes_memory && effect.channel != "___ratelimit")))
+      restarted = restarted | effect.guard;
+    has_read |= std::ranges::any_of(reading.sources, [&](Term source) {
+      const Input& input = *subject.world().find(source);
+      return input.channel == effect.channel && input.occurrence == effect.occurrence;
+    });
+  }
+  for (const Term input : value_inputs(reading.added)) {
+    const auto saves = [&](const Effect& effect) {
+      return effect.kind == Kind::store && effect.access.address == subject.world().find(input)->address;
+    };
+    if (subject.world().find(input)->origin == Origin::memory && std::ranges::any_of(reading.run->effects, saves)) {
+      side.incomplete =
+          "it keeps its earlier reading in " + subject.world().find(input)->label->name + ", not in prev_count";
+      restarted = truth(true);
+    }
+  }
+  side.fails = reading.accumulates & ~model::is_zero(reading.count) & ~restarted & ~model::is_zero(reading.added);
+  side.explain = [=](Describer& values, Finding& finding) {
+    finding.location = reading.location;
+    finding.summary = fmt::format(
+        "it adds the whole reading and does not restart the counter: a second read, with no events between, adds {} "
+        "again",
+        values.show(reading.added));
+    values.list_inputs({reading.added}, finding.counterexample);
+    add_value(finding.counterexample, "expected", "0");
+    add_value(finding.counterexample, "actual", values.show(reading.added));
+    finding.conditions = {"the event is read twice while it counts"};
+    finding.reproducer =
+        values.program("what a second read adds", {{"expected", word_constant(0)}, {"actual", reading.added}});
+  };
+  return side;
+}
+
+void state(Subject& subject) {
+  std::vector<Reading> readings;
+  for (const Summary* run : subject.runs()) {
+    std::optional<Reading> reading = take_apart(subject, *run);
+    if (reading) readings.push_back(std::move(*reading));
+    if (!reading && run == subject.runs().back()) {
+      if (!readings.empty()) subject.cannot_decide("counter.read", "it no longer adds a reading to the count");
+      return;
+    }
+  }
+  CounterFacts facts = subject.counter_facts();
+  if (facts.reloads) return;
+  if (!readings.back().unclear.empty()) return subject.cannot_decide("counter.read", readings.back().unclear);
+  if (readings.size() == 2 &&
+      (!readings[0].unclear.empty() || bool(readings[0].previous) != bool(readings[1].previous)))
+    readings.erase(readings.begin());
+
+  if (!readings.back().previous) {
+    Claim claim{"counter.read", "", "a read adds each event once: the counter restarts, or the count is set from it"};
+    if (readings.size() == 2) claim.before = restart(subject, readings.front(), facts);
+    claim.after = restart(subject, readings.back(), facts);
+    return subject.claim(std::move(claim));
+  }
+  const auto flagged = [&](const Reading& reading) { return has_handler_flag(subject, reading); };
+  if (!facts.freezes && subject.setting.stand_ins() != nullptr && std::ranges::any_of(readings, flagged)) {
+    facts.freezes = true;
+    subject.result.assumptions.emplace_back(
+        "A flag that makes a read add 2^w marks the handler's read of a counter that freezes on overflow.");
+  }
+  std::vector<Reading> plain = readings;
+  for (Reading& reading : plain) {
+    if (facts.freezes) reading = as_plain_read(subject, reading, facts);
+  }
+  const Term width = CounterClaims(subject, plain, facts).state();
+  if (facts.freezes) state_freeze(subject, readings, width, facts);
+}
+
+bool concerns(const Program& program, const std::string& function) {
+  return program.field_use(function).written.contains("perf_event.count");
+}
+
+}  // namespace
+
+const Contract counter_contract{"counter.read", concerns, state};
+
+}  // namespace pmu::review::inline symbolic

@@ -1,0 +1,94 @@
+// The contract that no operation is undefined.
+#include <algorithm>
+
+#include "review/contracts/contracts.hpp"
+#include "review/contracts/traps.hpp"
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::truth;
+
+struct Clause {
+  Trap::Kind kind;
+  const char* property;
+  const char* meaning;
+};
+
+constexpr Clause clauses[] = {
+    {Trap::Kind::shift, "defined.shift", "no shift is out of range"},
+    {Trap::Kind::division, "defined.division", "nothing divides by zero"},
+    {Trap::Kind::index, "defined.index", "no index is outside its array"},
+    {Trap::Kind::unset, "defined.unset", "no variable is used before it is set"},
+};
+
+bool has_trap(const Summary& run, const Trap& wanted, bool on_same_path) {
+  return std::ranges::any_of(run.traps, [&](const Trap& trap) {
+    return trap.kind == wanted.kind && trap.fails == wanted.fails && (!on_same_path || trap.guard == wanted.guard);
+  });
+}
+
+Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
+  const Summary* other = subject.runs().size() == 2 ? subject.runs()[&run == subject.runs()[0] ? 1 : 0] : nullptr;
+  Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false), .outputs = {truth(false)}};
+  std::vector<std::pair<const Trap*, Term>> traps;
+  for (const Trap& trap : run.traps) {
+    // What the patch leaves just as it was could only hide what it changes.
+    if (trap.kind != clause.kind || (other != nullptr && has_trap(*other, trap, true))) continue;
+    const Term plausible = plausible_trap(subject.inquiry, subject.setting, run, trap);
+    traps.emplace_back(&trap, plausible);
+    side.fails = side.fails | (trap.guard & trap.fails);
+    side.plausible = side.plausible | plausible;
+    // An old failure is an incomplete fix only where the patch rewrote the operation.
+    if (&run == subject.runs().back() && other != nullptr && !has_trap(*other, trap, false))
+      side.outputs[0] = side.outputs[0] | plausible;
+  }
+  side.explain = [traps, &subject](Describer& values, Finding& finding) {
+    auto found = std::ranges::find_if(traps, [&](const auto& entry) { return values(entry.second) != 0; });
+    if (found == traps.end())
+      found = std::ranges::find_if(
+          traps, [&](const auto& entry) { return values(entry.first->guard & entry.first->fails) != 0; });
+    const Trap& trap = *found->first;
+    finding.location = trap.location;
+    if (subject.setting.revision == nullptr) finding.function = trap.function;
+    finding.counterexample.clear();
+    values.list_inputs({trap.operand}, finding.counterexample);
+    finding.summary = trap_text(trap, values);
+    for (std::size_t index = 0; index < std::min<std::size_t>(3, finding.counterexample.size()); ++index) {
+      finding.summary += (index == 0 ? " at " : ", ") + finding.counterexample[index].first + " = " +
+                         finding.counterexample[index].second;
+    }
+    values.list_inputs({trap.fails, trap.guard}, finding.counterexample, values.deciding({trap.operand}));
+    add_value(finding.counterexample, "undefined", trap_text(trap, values));
+    finding.likelihood = trap.kind == Trap::Kind::unset ? Likelihood::ordinary_use : Likelihood::extreme_value;
+    if (trap.kind == Trap::Kind::shift || trap.kind == Trap::Kind::division) {
+      finding.reproducer = values.program(
+          finding.function + ": " + finding.summary,
+          {{"operand", trap.operand}, {"expected to be undefined", truth(false)}, {"actual", trap.fails}});
+    }
+  };
+  return side;
+}
+
+void state(Subject& subject) {
+  for (const Clause& clause : clauses) {
+    const auto differs = [&](const Summary* run) {
+      return std::ranges::any_of(run->traps, [&](const Trap& trap) {
+        const auto shares = [&](const Summary* other) { return other != run && has_trap(*other, trap, true); };
+        return trap.kind == clause.kind && std::ranges::none_of(subject.runs(), shares);
+      });
+    };
+    if (std::ranges::none_of(subject.runs(), differs)) continue;
+    Claim claim{clause.property, "",
+                std::string(clause.meaning) + (subject.runs().size() == 2 ? " in what the patch changes" : "")};
+    subject.claim(std::move(claim), [&](const Summary& run) { return state_case(subject, run, clause); });
+  }
+}
+
+bool concerns(const Program& /*program*/, const std::string& /*function*/) { return true; }
+
+}  // namespace
+
+const Contract defined_contract{"defined.shift", concerns, state};
+
+}  // namespace pmu::review::inline symbolic

@@ -1,0 +1,90 @@
+// The contract that a sampling period is never 0, which would turn sampling off.
+#include <algorithm>
+
+#include "review/contracts/contracts.hpp"
+#include "spec/period.hpp"
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::truth;
+
+constexpr std::string_view period_setter = "perf_event_period";
+
+bool is_period_field(const std::string& field) {
+  return field == "perf_event_attr.sample_period" || field == "hw_perf_event.sample_period";
+}
+
+/// A period that the function works out itself, and does not merely copy.
+Term computed_period(const Effect& effect) {
+  Term value;
+  if (effect.kind == Effect::Kind::store && is_period_field(effect.access.label->field) && effect.access.size == 8)
+    value = effect.arguments[0];
+  if (effect.kind == Effect::Kind::call && effect.channel == period_setter && effect.arguments.size() == 2)
+    value = effect.arguments[1];
+  return value && !value.is_constant() && value.op() != model::Op::input ? value : Term();
+}
+
+std::optional<Case> state_case(Subject& subject, const Summary& run) {
+  Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(true)};
+  std::vector<const Effect*> sites;
+  for (const Effect& effect : run.effects) {
+    const Term period = computed_period(effect);
+    if (!period) continue;
+    sites.push_back(&effect);
+    side.outputs.push_back(period);
+    side.fails = side.fails | (effect.guard & ~spec::is_sampling_period(word(period)).value);
+    const std::vector<Term> inputs = value_inputs(period);
+    const auto is_mask = [&](Term input) { return nature_of(subject.inquiry, subject.setting, input) == Nature::mask; };
+    for (const Term term : inputs) {
+      const Input& input = *subject.world().find(term);
+      if (is_period_field(input.label->field)) {
+        side.applies = side.applies & in_range(term, 1, std::uint64_t{1} << 62U);
+      } else if (is_mask(term)) {
+        // A whole range of 64 bits is no number that could be stored.
+        side.applies = side.applies & is_low_mask(term) & in_range(term, 0xff, ~0ULL >> 1U);
+      } else if (std::ranges::none_of(inputs, is_mask)) {
+        // Beside a counter's mask stands its value, which may be 0. Any other state that is 0 proves nothing.
+        side.plausible = side.plausible & ~model::is_zero(term) & truth(input.origin != Origin::memory);
+      }
+    }
+  }
+  if (sites.empty()) return std::nullopt;
+  side.explain = [sites](Describer& values, Finding& finding) {
+    const Effect& site = **std::ranges::find_if(sites, [&](const Effect* effect) {
+      return values(effect->guard) != 0 && values(computed_period(*effect)) == 0;
+    });
+    finding.location = site.location;
+    finding.counterexample.clear();
+    values.list_inputs({computed_period(site)}, finding.counterexample);
+    add_value(finding.counterexample, "period", "0");
+    finding.summary = (site.kind == Effect::Kind::store ? "stores 0 in " : "passes 0 to ") + site.shown;
+    finding.reproducer =
+        values.program(finding.summary, {{"expected at least", word_constant(1)}, {"actual", computed_period(site)}});
+    finding.likelihood = Likelihood::extreme_value;
+  };
+  return side;
+}
+
+void state(Subject& subject) {
+  subject.claim(
+      {"period.nonzero",
+       "",
+       "no sampling period that it computes is 0",
+       {},
+       {},
+       false,
+       {"A sampling period that is already set is from 1 to 2^62, and a counter's mask has 8 to 63 low bits."}},
+      [&](const Summary& run) { return state_case(subject, run); });
+}
+
+bool concerns(const Program& program, const std::string& function) {
+  return program.function(function)->callees.contains(std::string(period_setter)) ||
+         std::ranges::any_of(program.field_use(function).written, is_period_field);
+}
+
+}  // namespace
+
+const Contract nonzero_period_contract{"period.nonzero", concerns, state};
+
+}  // namespace pmu::review::inline symbolic

@@ -1,0 +1,171 @@
+#include "review/contracts/reading.hpp"
+
+#include <algorithm>
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::constant;
+using model::Op;
+using model::substitute;
+using model::truth;
+
+constexpr std::string_view count_field = "perf_event.count";
+constexpr std::string_view previous_field = "hw_perf_event.prev_count";
+
+bool depends_on_any(Term term, const std::vector<Term>& inputs) {
+  return std::ranges::any_of(model::inputs_of(term),
+                             [&](Term input) { return std::ranges::count(inputs, input) != 0; });
+}
+
+/// Takes off a final product, quotient or shift by something that is not read from the counter.
+Term unscaled(Term added, const std::vector<Term>& counted) {
+  const auto counts = [&](Term term) { return depends_on_any(term, counted); };
+  if (added.op() == Op::ite && !counts(added[0]))
+    return model::ite(added[0], unscaled(added[1], counted), unscaled(added[2], counted));
+  if (added.op() == Op::mul && counts(added[0]) != counts(added[1]))
+    return unscaled(added[counts(added[0]) ? 0 : 1], counted);
+  const bool shifts_back = added.op() == Op::lshr && (added[0].op() == Op::sub || added[0].op() == Op::shl);
+  const bool scales = added.op() == Op::udiv || added.op() == Op::shl || (added.op() == Op::lshr && !shifts_back);
+  return scales && !counts(added[1]) ? unscaled(added[0], counted) : added;
+}
+
+/// What the stores put there, leaving out the constants with which a driver restarts its counter.
+Term stored_reading(const std::vector<const Effect*>& stores) {
+  Term value;
+  for (const Effect* store : stores) {
+    if (store->arguments[0].is_constant()) continue;
+    value = value ? model::ite(store->guard, store->arguments[0], value) : store->arguments[0];
+  }
+  return value;
+}
+
+std::vector<Term> sources_of(Subject& subject, Term value, const std::vector<Term>& not_these) {
+  std::vector<Term> inputs = value_inputs(value);
+  std::erase_if(inputs, [&](Term term) {
+    return std::ranges::count(not_these, term) != 0 || subject.world().find(term)->label->is_pointer ||
+           nature_of(subject.inquiry, subject.setting, term) != Nature::other;
+  });
+  // Memory is the counter only where nothing else is.
+  const auto in_memory = [&](Term term) { return subject.world().find(term)->origin == Origin::memory; };
+  if (!std::ranges::all_of(inputs, in_memory)) std::erase_if(inputs, in_memory);
+  return inputs;
+}
+
+model::Substitution reading_as(const Reading& reading, std::uint64_t value) {
+  model::Substitution fixed;
+  for (const Term source : reading.sources) fixed[source] = constant(value, source.width());
+  return fixed;
+}
+
+/// What is added when the earlier reading was `gap` above this one, in the direction of counting.
+Term delta_for_gap(const Reading& reading, const CounterFacts& facts, std::uint64_t gap) {
+  model::Substitution fixed = reading_as(reading, 0);
+  const Term value = substitute(reading.value, fixed);
+  fixed[reading.previous] = facts.counts_down ? value - word_constant(gap) : value + word_constant(gap);
+  return substitute(reading.delta, fixed);
+}
+
+Term bit_length(Term mask) {
+  Term length = constant(0, 8);
+  for (unsigned bit = 0; bit < 64; ++bit)
+    length = model::ite(model::extract(mask, bit, 1), constant(bit + 1, 8), length);
+  return model::resize(length, 64);
+}
+
+Term least(Term a, Term b) { return model::ite(model::ult(b, a), b, a); }
+
+}  // namespace
+
+/// Distributes over choices, so that a choice between two constant widths stays one.
+Term width_of_mask(Term mask) {
+  if (mask.op() == Op::ite) return model::ite(mask[0], width_of_mask(mask[1]), width_of_mask(mask[2]));
+  return model::ite(model::is_zero(mask), word_constant(64), bit_length(mask));
+}
+
+Term readable_bits(Term value) {
+  if (value.op() == Op::ite) return model::ite(value[0], readable_bits(value[1]), readable_bits(value[2]));
+  if (value.is_constant()) return word_constant(~0ULL);
+  if (value.op() == Op::zext || value.op() == Op::sext)
+    return readable_bits(value[0]) & word_constant(static_cast<std::uint64_t>(model::all_ones(value[0].width())));
+  const auto ones = static_cast<std::uint64_t>(value.maybe_ones());
+  return word_constant(~0ULL >> std::countl_zero(ones));
+}
+
+Term apparent_width(const Reading& reading, const CounterFacts& facts) {
+  if (facts.width) return word_constant(*facts.width);
+  const std::uint64_t gap = std::max(1U, facts.rolls_back);
+  const Term mask = delta_for_gap(reading, facts, gap) + word_constant(gap - 1);
+  return least(width_of_mask(mask), width_of_mask(readable_bits(reading.value)));
+}
+
+Term likely_width(const Reading& reading, const CounterFacts& facts) {
+  if (facts.width) return word_constant(*facts.width);
+  constexpr unsigned narrowest = 8;
+  Term width = word_constant(64);
+  for (unsigned bit = 64; bit-- > narrowest;) {
+    if (std::uint64_t{1} << bit <= facts.rolls_back) break;
+    width =
+        model::ite(model::is_zero(delta_for_gap(reading, facts, std::uint64_t{1} << bit)), word_constant(bit), width);
+  }
+  const Term apparent = apparent_width(reading, facts);
+  return least(width, model::ite(model::ult(apparent, word_constant(narrowest)),
+                                 width_of_mask(readable_bits(reading.value)), apparent));
+}
+
+std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
+  const std::vector<const Effect*> updates = stores_to(run, count_field);
+  if (updates.empty() || updates[0]->access.size != 8) return std::nullopt;
+  const Access& count = updates[0]->access;
+  Reading reading{.run = &run,
+                  .count = run.initially(count),
+                  .final_count = run.finally(count),
+                  .location = updates.back()->location};
+  reading.added = substitute(reading.final_count, {{reading.count, word_constant(0)}});
+  reading.accumulates = model::eq(reading.final_count, reading.count + reading.added);
+  if (reading.added.is_constant()) return std::nullopt;
+  Term updating = truth(false);
+  for (const Effect* update : updates) updating = updating | update->guard;
+
+  if (const std::optional<Access> previous = access_to(run, previous_field); previous && previous->size == 8) {
+    reading.previous = run.initially(*previous);
+    reading.saved = run.finally(*previous);
+    reading.value = stored_reading(stores_to(run, previous_field));
+  }
+  if (!reading.value) {
+    // With nothing saved, the reading is the device's own number, or else all that is added.
+    std::vector<Term> sources = sources_of(subject, reading.added, {reading.previous});
+    const auto measured = [&](Term term) {
+      const Origin origin = subject.world().find(term)->origin;
+      return origin == Origin::device || origin == Origin::result || origin == Origin::overwritten;
+    };
+    if (std::ranges::none_of(sources, measured) && (!reading.previous || sources.size() != 1)) return std::nullopt;
+    reading.value = reading.previous && sources.size() == 1 ? model::resize(sources[0], 64) : reading.added;
+    if (reading.previous && sources.size() != 1)
+      reading.unclear = "it saves no reading, and which value is the reading is not clear";
+  }
+  reading.sources = sources_of(subject, reading.value, {reading.previous, reading.count});
+  std::vector<Term> counted = reading.sources;
+  if (reading.previous) counted.push_back(reading.previous);
+  reading.delta = unscaled(reading.added, counted);
+
+  // Whether it counts at all is judged on an ordinary reading, so that skipping an awkward one is a failure.
+  model::Substitution ordinary = reading_as(reading, 1);
+  if (reading.previous) ordinary[reading.previous] = word_constant(0);
+  reading.active = (updating | substitute(updating, ordinary)) & run.returns;
+  if (reading.value.op() == Op::ite) {
+    const auto is_read = [](const auto& self, Term value) -> Term {
+      return value.op() == Op::ite ? model::ite(value[0], self(self, value[1]), self(self, value[2]))
+                                   : truth(!value.is_constant());
+    };
+    reading.active = reading.active & is_read(is_read, reading.value);
+  }
+
+  const auto elsewhere = [&](const Effect* update) { return update->access.address != count.address; };
+  if (std::ranges::any_of(updates, elsewhere)) reading.unclear = "it updates the counts of several events";
+  if (reading.count.op() != Op::input || (reading.previous && reading.previous.op() != Op::input))
+    reading.unclear = "it reads its state in parts";
+  return reading;
+}
+
+}  // namespace pmu::review::inline symbolic

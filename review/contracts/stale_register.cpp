@@ -1,0 +1,133 @@
+// The contract that a register's field, once set from an event, does not depend on what it held.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "review/contracts/contracts.hpp"
+#include "spec/field.hpp"
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::constant;
+using model::substitute;
+using model::truth;
+
+bool is_configuration(const std::string& field) {
+  return field.starts_with("perf_event_attr.config") || field == "hw_perf_event.config";
+}
+
+/// A register that is read, changed and written back.
+struct Update {
+  const Effect* write;
+  Term held;
+  Term clean;  ///< what is written if it held 0
+  Term dirty;  ///< and if it held all ones
+  Term field;  ///< the bits that another event would set differently
+  model::Substitution other_event;
+};
+
+/// An event's number that picks a bit, as in `1 << n`, sets no field.
+model::Substitution other_event_for(World& world, Term written) {
+  std::vector<Term> counts;
+  for (const Term term : model::subterms(written)) {
+    if (term.op() == model::Op::shl || term.op() == model::Op::lshr)
+      std::ranges::copy(value_inputs(term[1]), std::back_inserter(counts));
+  }
+  model::Substitution other;
+  for (const Term term : model::inputs_of(written)) {
+    const Input* input = world.find(term);
+    if (input == nullptr || !is_configuration(input->label->field) || std::ranges::count(counts, term) != 0) continue;
+    other[term] = model::input(fmt::format("another event's {}", term.id()), term.width());
+  }
+  return other;
+}
+
+std::vector<Update> updates_of(World& world, const Summary& run) {
+  std::vector<Update> updates;
+  for (const Effect& write : run.effects) {
+    if (write.kind != Effect::Kind::device_write) continue;
+    const Term written = write.arguments[1];
+    for (const Effect& read : run.effects) {
+      const bool same_register =
+          read.kind == Effect::Kind::device_read && &read < &write && read.arguments[0] == write.arguments[0];
+      if (!same_register || !depends_on(written, read.result)) continue;
+      const Term clean = substitute(written, {{read.result, constant(0, read.result.width())}});
+      const Term dirty = substitute(written, {{read.result, constant(~Bits(0), read.result.width())}});
+      model::Substitution other = other_event_for(world, clean);
+      if (other.empty()) continue;
+      // Only an event that writes the same register in the same way counts.
+      const Term comparable =
+          substitute(write.guard, other) & model::eq(write.arguments[0], substitute(write.arguments[0], other));
+      const Term field =
+          model::ite(comparable, (clean ^ substitute(clean, other)) & ~(dirty ^ substitute(dirty, other)),
+                     constant(0, clean.width()));
+      updates.push_back({&write, read.result, clean, dirty, field, std::move(other)});
+    }
+  }
+  return updates;
+}
+
+Term is_stale(const Update& update) {
+  return update.write->guard & ~spec::is_set_anew(word(update.clean), word(update.dirty), word(update.field)).value;
+}
+
+std::optional<Case> state_case(Subject& subject, const Summary& run) {
+  const std::vector<Update> updates = updates_of(subject.world(), run);
+  Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
+  if (updates.empty()) return &run == subject.runs().back() ? std::nullopt : std::optional(side);
+  for (const Update& update : updates) {
+    const Term written = update.write->arguments[1];
+    side.fails = side.fails | is_stale(update);
+    // The counterexample is a real run in which an old bit survives.
+    side.plausible = side.plausible | (is_stale(update) & ~model::is_zero((written ^ update.clean) & update.field));
+  }
+  side.explain = [updates](Describer& values, Finding& finding) {
+    auto found = std::ranges::find_if(updates, [&](const Update& update) {
+      return values(is_stale(update)) != 0 && values((update.write->arguments[1] ^ update.clean) & update.field) != 0;
+    });
+    if (found == updates.end()) found = updates.begin();
+    const Term written = found->write->arguments[1];
+    const Term right = (written & ~found->field) | (found->clean & found->field);
+    finding.location = found->write->location;
+    finding.counterexample = {{"register", values.show(found->write->arguments[0])},
+                              {"held", values.show(found->held)}};
+    values.list_inputs({written}, finding.counterexample, {found->held});
+    add_value(finding.counterexample, "expected", fmt::format("{:#x}", values(right)));
+    add_value(finding.counterexample, "actual", fmt::format("{:#x}", values(written)));
+    finding.summary = fmt::format("the register held {:#x}: writes {:#x}, not {:#x}, since the field is not cleared",
+                                  values(found->held), values(written), values(right));
+    finding.conditions = {"an earlier event left bits set in the register"};
+    finding.reproducer = values.program(finding.summary, {{"expected", right}, {"actual", written}});
+  };
+  return side;
+}
+
+void state(Subject& subject) {
+  if (const auto cleared = subject.setting.profile.cleared_before.find(subject.name());
+      cleared != subject.setting.profile.cleared_before.end()) {
+    subject.result.assumptions.push_back("From the driver's profile: " + cleared->second);
+    return;
+  }
+  subject.claim({"field.stale", "", "a register's field that is set from the event does not depend on what it held"},
+                [&](const Summary& run) { return state_case(subject, run); });
+}
+
+bool concerns(const Program& program, const std::string& function) {
+  const auto reaches = [&](const auto& wanted) { return std::ranges::any_of(program.reachable(function), wanted); };
+  const auto calls = [&](std::string_view hook) {
+    return reaches([&](const std::string& name) {
+      return std::ranges::any_of(program.function(name)->callees,
+                                 [&](const std::string& callee) { return callee.starts_with(hook); });
+    });
+  };
+  return calls("pmuproof_hook_read_") && calls("pmuproof_hook_write_") && reaches([&](const std::string& name) {
+           return std::ranges::any_of(program.field_use(name).named, is_configuration);
+         });
+}
+
+}  // namespace
+
+const Contract register_contract{"field.stale", concerns, state};
+
+}  // namespace pmu::review::inline symbolic

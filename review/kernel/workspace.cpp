@@ -11,7 +11,7 @@ namespace pmu::review {
 namespace fs = std::filesystem;
 namespace {
 
-const fs::path& kernel_root(const fs::path& folder) {
+fs::path kernel_root(const fs::path& folder) {
   if (!fs::is_directory(folder)) throw InputError("there is no folder " + folder.string());
   if (!is_kernel_tree(folder)) throw InputError(folder.string() + " is not the top of a Linux source tree");
   return folder;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include "review/mail/limits.hpp"
@@ -22,13 +21,6 @@ struct Range {
   unsigned start = 0;
   unsigned count = 1;
 };
-
-bool consume_number(std::string_view& text, unsigned& number) {
-  constexpr unsigned largest = 100'000'000;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-  return failure == std::errc() && number <= largest;
-}
 
 bool consume_range(std::string_view& text, Range& range) {
   return consume_number(text, range.start) && (!consume(text, ",") || consume_number(text, range.count));

@@ -15,7 +15,7 @@ std::string without_first_folder(const std::string& name) { return name.substr(n
 std::string without_prefix(std::string_view spelled) {
   while (consume(spelled, "./")) {
   }
-  const std::string name = replaced(spelled, "/./", "/");
+  std::string name = replaced(spelled, "/./", "/");
   if (starts_in_kernel_folder(name) || name.starts_with('/') || name.starts_with("../")) return name;
   const bool prefixed = name.find('/') == 1 || starts_in_kernel_folder(without_first_folder(name));
   return prefixed ? without_first_folder(name) : name;

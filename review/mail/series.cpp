@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 
@@ -24,9 +23,7 @@ struct Tag {
 };
 
 bool read_number(std::string_view text, unsigned& number) {
-  const char* const end = text.data() + text.size();
-  return !text.empty() && std::ranges::all_of(text, is_digit) &&
-         std::from_chars(text.data(), end, number).ec == std::errc();
+  return std::ranges::all_of(text, is_digit) && consume_number(text, number);
 }
 
 Tag tag_of(const std::string& subject) {

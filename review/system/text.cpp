@@ -6,6 +6,7 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/StringSaver.h>
 
+#include <charconv>
 #include <cstring>
 
 namespace pmu::review {
@@ -69,6 +70,13 @@ bool consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
+}
+
+bool consume_number(std::string_view& text, unsigned& number) {
+  constexpr unsigned largest = 100'000'000;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  return failure == std::errc() && number <= largest;
 }
 
 std::string some_of(std::vector<std::string> items, std::size_t most) {

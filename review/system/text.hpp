@@ -21,6 +21,8 @@ std::string lower_case(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 /// Removes `prefix` if it is there, and tells whether it was.
 bool consume(std::string_view& text, std::string_view prefix);
+/// Likewise for a decimal number of up to 100 million.
+bool consume_number(std::string_view& text, unsigned& number);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_word_character(char c) {

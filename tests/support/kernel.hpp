@@ -100,6 +100,6 @@ std::string failure_of(const Work& work) {
 /// Shows the whole text when it fails.
 #define CHECK_CONTAINS(text, part)                                              \
   do {                                                                          \
-    const std::string whole_text(text);                                         \
+    const std::string& whole_text = (text);                                     \
     CHECK_MESSAGE(pmu::review::contains(whole_text, part), "in: ", whole_text); \
   } while (false)

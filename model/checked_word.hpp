@@ -12,7 +12,7 @@ namespace pmu::model {
 // A Form says how words are held and computed:
 //
 //   Value, Mask                a word and a truth value; masks have &, |, ^ and ~
-//   Wide                       the Form of twice the width
+//   Wide                       a Form of at least twice the width
 //   bits()                     its width now; at most `most_bits`, and standing for a word of `real_bits`
 //   constant(u64), mask(bool), choose(mask, a, b), widen(a), narrow(wide)
 //   apply<Op>(a, b), apply_not(a), shift<Op>(a, literal), compare<Op>(a, b)
@@ -29,6 +29,10 @@ struct CheckedTruth {
   friend CheckedTruth operator||(const CheckedTruth& a, const CheckedTruth& b) { return !(!a && !b); }
   friend CheckedTruth operator!=(const CheckedTruth& a, const CheckedTruth& b) {
     return {a.value ^ b.value, a.undefined | b.undefined};
+  }
+  /// Like `&&` on bools, it never reaches an undefined `b` when `a` is false.
+  friend CheckedTruth and_then(const CheckedTruth& a, const CheckedTruth& b) {
+    return {a.value & b.value, a.undefined | (a.value & b.undefined)};
   }
   friend CheckedTruth operator==(const CheckedTruth& a, const CheckedTruth& b) { return !(a != b); }
 };
@@ -92,7 +96,12 @@ struct CheckedWord {
   }
   friend CheckedWord lowest_bit(In a) { return bit_length(~a & (a - 1)).undefined_if(a == 0); }
 
-  /// The same number in a word of twice the width.
+  friend Halves<CheckedWord> multiply_wide(In a, In b) {
+    const auto product = a.widened() * b.widened();
+    return {narrowed(product >> bits().widened()), narrowed(product)};
+  }
+
+  /// The same number in a word of at least twice the width.
   auto widened() const { return CheckedWord<typename Form::Wide>(Form::widen(value), undefined); }
   static CheckedWord narrowed(const auto& wide) { return {Form::narrow(wide.value), wide.undefined}; }
 

@@ -41,8 +41,9 @@ Answer solve(Term formula, Effort effort) {
   const unsigned all = effort.steps;
   return first_to_decide(formula, all,
                          {{integers, 20'000},
-                          {by_abstraction, all / 10},
-                          {bits, 200'000},
+                          {by_symbolic_range, 100'000},
+                          {by_abstraction, all / 4},
+                          {bits, 3'000'000},
                           {cases, all / 2},
                           {integers, all / 50},
                           {bits, all}});
@@ -54,8 +55,10 @@ Assignment least_witness(Term formula, Assignment witness, std::span<const Term>
     Bits least = 0;
     Bits found = Evaluator(witness)(term);
     // Most values can be small, so probe upward from 0, ever faster, before halving.
-    for (Bits reach = 0; least<found; reach = reach> found / 4 ? found : reach * 4 + 1) {
+    Bits reach = 0;
+    while (least < found) {
       const Bits probe = least + std::min(reach, (found - least - 1) / 2);
+      reach = reach >> 64U != 0 ? found : reach * reach + 1;
       Answer answer = solve(formula & ule(term, number(probe)) & ule(number(least), term), effort);
       if (answer.satisfiable == Satisfiable::yes) {
         witness = std::move(answer.witness);

@@ -1,3 +1,8 @@
-add_library(pmuproof_proofs INTERFACE)
-add_library(pmuproof::proofs ALIAS pmuproof_proofs)
-target_link_libraries(pmuproof_proofs INTERFACE pmuproof::model pmuproof::spec)
+pmuproof_library(proofs *.cpp)
+target_link_libraries(pmuproof_proofs PUBLIC pmuproof::model pmuproof::spec)
+
+# A text runs on the wider instruction sets only as far as it is inlined. g++ is told so by an attribute.
+file(GLOB topics *.cpp)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set_source_files_properties(${topics} PROPERTIES COMPILE_OPTIONS "-mllvm;-inline-threshold=50000")
+endif()

@@ -28,13 +28,19 @@ constexpr Truth<W> counts_down(const W& added, const W& previous, const W& readi
   return counts_up(added, reading, previous, width);
 }
 
-/// `joined` is what a counter held at some time from `first` to `last`; and is `middle`, when the low half was read,
-/// unless the high half changed. Then it is the value at which it last did.
+/// A counter as wide as the word held `value` at some time from `first` to `last`.
 template <Word W>
-constexpr Truth<W> is_untorn(const W& joined, const W& first, const W& middle, const W& last) {
+constexpr Truth<W> was_held(const W& value, const W& first, const W& last) {
+  return value - first <= last - first;
+}
+
+/// Of those values, `joined` is `middle`, when the low half was read, unless the high half moved. Then it is the one
+/// at which the high half last did.
+template <Word W>
+constexpr Truth<W> is_joined(const W& joined, const W& first, const W& middle, const W& last) {
   const W low_half = highest(word_bits<W>() >> 1);
   const Truth<W> carried = (first ^ last) > low_half;
-  return joined - first <= last - first && implies(!carried, joined == middle) &&
+  return was_held(joined, first, last) && implies(!carried, joined == middle) &&
          implies(carried, (joined & low_half) == 0 && last - joined <= low_half);
 }
 

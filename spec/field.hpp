@@ -9,10 +9,25 @@ namespace pmu::spec {
 template <Word W>
 constexpr W field_value(const W& word, u64 mask) {
   W value = 0;
-  for (u64 position = 0, taken = 0; position < 64; ++position) {
-    if (bit(mask, position)) value = value | (((word >> position) & 1) << taken++);
+  for (u64 rest = mask, taken = 0; rest != 0; rest &= rest - 1) {
+    value = value | (((word >> lowest_bit(rest)) & 1) << taken++);
   }
   return value;
+}
+
+/// Whether `position` is one of the `length` from `low` up.
+template <Word W>
+constexpr Truth<W> is_within(const W& position, const W& low, const W& length) {
+  return position >= low && position - low < length;
+}
+
+/// Bit `position` of `result`, after `length` bits were copied from `source` to lie over `rest`.
+template <Word W>
+constexpr Truth<W> is_copied_bit(const W& result, const W& position, const W& rest, const W& to, const W& source,
+                                 const W& from, const W& length) {
+  const Truth<W> copied = is_within(position, to, length);
+  const W origin = select(copied, position - to + from, position);
+  return bit(result, position) == bit(select(copied, source, rest), origin);
 }
 
 template <Word W>

@@ -23,7 +23,7 @@ struct FreezingCounter {
   }
 
   /// Once the handler has read it and cleared the overflow.
-  constexpr FreezingCounter handled() const { return {counter, pending && !pending, true_count}; }
+  constexpr FreezingCounter handled() const { return {counter, never<W>(), true_count}; }
 };
 
 /// The events that take the counter from `previous` to `reading`, through one wrap if it `overflowed` and otherwise

@@ -45,6 +45,12 @@ constexpr Truth<W> fits(const W& value, const W& width) {
   return value <= highest(width);
 }
 
+/// Whether the value is a multiple of 2^`bits`.
+template <Word W>
+constexpr Truth<W> is_aligned(const W& value, const W& bits) {
+  return (value & highest(bits)) == 0;
+}
+
 template <Word W>
 constexpr Truth<W> is_counter_width(const W& width) {
   return width != 0 && width <= word_bits<W>();

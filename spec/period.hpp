@@ -61,6 +61,22 @@ constexpr Truth<W> leaves_a_quarter(const W& written, const W& width) {
   return (written & highest(width)) > highest(width) >> 2;
 }
 
+/// `armed` is the nearest to `period` of the periods from 1 to half the range.
+template <Word W>
+constexpr Truth<W> is_nearest_armable(const W& armed, const W& period, const W& width) {
+  const Wide<W> half = range(width) >> 1;
+  return armed != 0 && wide(armed) <= half && implies(armed < period, wide(armed) == half) &&
+         implies(armed > period, armed == 1);
+}
+
+/// `limited` is the largest multiple of 2^`aligned_bits` that is at most `period`, but no less than `minimum`.
+template <Word W>
+constexpr Truth<W> is_limited(const W& limited, const W& period, const W& minimum, const W& aligned_bits) {
+  const Truth<W> rounded_down = limited <= period && fits(period - limited, aligned_bits);
+  return is_aligned(limited, aligned_bits) && limited >= minimum && implies(period <= minimum, limited == minimum) &&
+         implies(period > minimum, rounded_down);
+}
+
 // The clauses on a limit f, given its values.
 
 template <Word W>

@@ -23,6 +23,13 @@ constexpr u64 bit_length(u64 value) { return static_cast<u64>(std::bit_width(val
 /// The index of the lowest set bit. Undefined for 0.
 constexpr u64 lowest_bit(u64 value) { return static_cast<u64>(__builtin_ctzll(value)); }
 
+/// A number of two words.
+template <class W>
+struct Halves {
+  W high;
+  W low;
+};
+
 /// What comparing two words gives.
 template <class W>
 using Truth = decltype(std::declval<W>() == std::declval<W>());
@@ -50,6 +57,16 @@ constexpr W word_bits() {
   } else {
     return W::bits();
   }
+}
+
+template <Word W>
+constexpr Truth<W> always() {
+  return W(0) < W(1);
+}
+
+template <Word W>
+constexpr Truth<W> never() {
+  return !always<W>();
 }
 
 /// Names a value, for the printed C. It changes nothing.

@@ -53,7 +53,7 @@ Answer by_bit_blasting(Term formula, unsigned steps) {
   Session session;
   for (const Term term : subterms_outside_inputs(formula)) session.define(term, translate_term(session, term));
   z3::tactic pipeline(session.context, "simplify");
-  for (const char* stage : {"propagate-values", "solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "aig", "sat"}) {
+  for (const char* stage : {"propagate-values", "solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "sat"}) {
     pipeline = pipeline & z3::tactic(session.context, stage);
   }
   z3::solver solver = pipeline.mk_solver();

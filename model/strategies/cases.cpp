@@ -8,7 +8,8 @@ namespace {
 
 constexpr Bits widest_counter = 64;
 
-/// The input that alone decides the most shift amounts, if any does.
+}  // namespace
+
 Term width_input(Term formula) {
   std::map<std::uint32_t, std::pair<unsigned, Term>> votes;
   for (const Term term : subterms_outside_inputs(formula)) {
@@ -21,8 +22,6 @@ Term width_input(Term formula) {
   const auto winner = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second.first; });
   return winner == votes.end() ? Term() : winner->second.second;
 }
-
-}  // namespace
 
 Answer by_cases(Term formula, unsigned steps, const Strategy& each_case) {
   const Term width = width_input(formula);

@@ -119,25 +119,30 @@ Answer with_functions(Term formula, unsigned steps, const Strategy& strategy) {
   return {.steps = steps};
 }
 
+Term rebuilt(Term term, const Substitution& replacements) {
+  std::vector<Term> operands = term.operands();
+  for (Term& operand : operands) operand = replacements.at(operand);
+  if (operands == term.operands()) return term;
+  return term.op() == Op::input ? input(term.name(), term.width(), operands) : make(term.op(), term.width(), operands);
+}
+
 Answer by_abstraction(Term formula, unsigned steps) {
   Substitution abstract;
   bool found_any = false;
   for (const Term term : subterms(formula)) {
-    std::vector<Term> operands = term.operands();
-    for (Term& operand : operands) operand = abstract.at(operand);
     const Op op = term.op();
-    if (op == Op::mul || op == Op::udiv || op == Op::urem || op == Op::sdiv || op == Op::srem) {
-      if (op == Op::mul && !operands[1].is_constant()) {
-        const Term ordered = ult(operands[0], operands[1]);
-        operands = {ite(ordered, operands[0], operands[1]), ite(ordered, operands[1], operands[0])};
-      }
-      abstract[term] = input("\1operation " + std::to_string(static_cast<int>(op)), term.width(), operands);
-      found_any = true;
-    } else if (operands == term.operands()) {
-      abstract[term] = term;
-    } else {
-      abstract[term] = op == Op::input ? input(term.name(), term.width(), operands) : make(op, term.width(), operands);
+    if (op != Op::mul && op != Op::udiv && op != Op::urem && op != Op::sdiv && op != Op::srem) {
+      abstract[term] = rebuilt(term, abstract);
+      continue;
     }
+    const Term a = abstract.at(term[0]);
+    const Term b = abstract.at(term[1]);
+    // Sorted factors make the unknown function commute.
+    const Term swapped = op == Op::mul && !b.is_constant() ? ult(b, a) : truth(false);
+    const std::string name = "\1operation " + std::to_string(static_cast<int>(op));
+    abstract[term] =
+        input(name, term.width(), {ite(swapped, b, a), ite(swapped, a, b)}) & constant(term.maybe_ones(), term.width());
+    found_any = true;
   }
   if (!found_any) return {};
   const Answer answer = with_functions(abstract.at(formula), steps, by_bit_blasting);

@@ -1,5 +1,7 @@
 #include "model/strategies/session.hpp"
 
+#include <malloc.h>
+
 #include "model/decimal.hpp"
 
 namespace pmu::model {
@@ -15,6 +17,12 @@ Bits value_of(const z3::expr& value) {
 }
 
 }  // namespace
+
+Session::Session() {
+  // A context clears 16 MiB of tables. Unless the allocator keeps them, faulting them in again takes 6 ms a query.
+  [[maybe_unused]] static const bool kept =
+      mallopt(M_MMAP_THRESHOLD, 32 << 20) != 0 && mallopt(M_TRIM_THRESHOLD, 128 << 20) != 0;
+}
 
 void Session::define(Term term, const z3::expr& translation) {
   translations_.emplace(term, translation);

@@ -13,6 +13,8 @@ namespace pmu::model {
 /// Z3's search depends on all that its context has seen, so each query gets a new one.
 class Session {
  public:
+  Session();
+
   /// A truth value is a Z3 boolean.
   z3::expr operator[](Term term) const { return translations_.at(term); }
   void define(Term term, const z3::expr& translation);

@@ -22,11 +22,20 @@ Answer by_integers(Term formula, unsigned steps);
 /// multiply or divide the same values.
 Answer by_abstraction(Term formula, unsigned steps);
 
+/// Takes a counter's mask for a variable, and masking for a remainder. Never answers yes.
+Answer by_symbolic_range(Term formula, unsigned steps);
+
 /// Decides one case for each value of an input that sets a shift amount, such as a counter's width.
 Answer by_cases(Term formula, unsigned steps, const Strategy& each_case);
 
 /// Runs a strategy that knows only variables, until its witness gives equal values to inputs with equal arguments.
 Answer with_functions(Term formula, unsigned steps, const Strategy& strategy);
+
+/// The input that alone decides the most shift amounts, if any does.
+Term width_input(Term formula);
+
+/// The term over its operands' replacements, all of which must be given.
+Term rebuilt(Term term, const Substitution& replacements);
 
 /// The subterms, operands first, without those that occur only in the arguments of inputs.
 std::vector<Term> subterms_outside_inputs(Term formula);

@@ -16,6 +16,12 @@ std::vector<std::string> PlainFile::functions() const {
   return names;
 }
 
+std::vector<std::string> PlainFile::entry_points() const {
+  std::vector<std::string> names = functions();
+  std::erase_if(names, [this](const std::string& name) { return !program_->callers(name).empty(); });
+  return names;
+}
+
 PlainFunction PlainFile::run(const std::string& name, unsigned rounds) const {
   if (program_->function(name) == nullptr) throw Unmodelled(program_->path() + " defines no function " + name);
   const auto world = std::make_shared<World>(program_->pointer_width(), program_->big_endian());

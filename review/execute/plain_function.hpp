@@ -39,6 +39,8 @@ class PlainFile {
 
   /// The functions that the file itself defines and that no other function calls come first.
   std::vector<std::string> functions() const;
+  /// Only those.
+  std::vector<std::string> entry_points() const;
   /// Throws std::runtime_error if there is no such function, or it is too large. `rounds` bounds each loop.
   PlainFunction run(const std::string& name, unsigned rounds = 66) const;
 

@@ -6,7 +6,7 @@
 
 namespace pmu::review::inline symbolic {
 
-/// Empty if `formula` can be made true whatever the unknown constants that only one of the runs uses.
+/// Empty if `formula` can be made true whatever the deciding stand-ins stand for.
 /// Otherwise, a sentence that names them.
 std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formula,
                            const std::vector<const Summary*>& runs);

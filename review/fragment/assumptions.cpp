@@ -26,33 +26,37 @@ Names unknown_integers(const Piece& piece, bool wide) {
 
 }  // namespace
 
-std::vector<std::string> assumptions_of(const Piece& piece, const StandIns& stand_ins) {
-  std::vector<std::string> texts = piece.assumptions;
-  const auto add = [&](std::string_view claim, const Names& names) {
-    if (!names.empty()) texts.push_back(fmt::format("{}: {}", claim, fmt::join(names, ", ")));
+void StandInList::add(const Piece& piece, const StandIns& stand_ins) {
+  const std::lock_guard lock(mutex_);
+  const auto add = [&](const std::string& claim, Names names) {
+    if (!names.empty()) names_by_claim_[claim].merge(names);
   };
-  Names inputs;
-  Names by_cast;
   for (const Symbol& symbol : piece.symbols) {
-    if (symbol.typed_by_cast) by_cast.insert(symbol.name);
-    if (symbol.stand_in && symbol.kind == Symbol::Kind::variable && !symbol.is_constant()) inputs.insert(symbol.name);
+    if (symbol.typed_by_cast) add("An undeclared local has the type of the cast assigned to it", {symbol.name});
+    if (symbol.stand_in && symbol.kind == Symbol::Kind::variable && !symbol.is_constant()) {
+      add("Undeclared, and so inputs of any value", {symbol.name});
+    }
   }
-  Names set_unseen;
-  for (const auto& [hook, names] : variables_left_unset(piece.on(Side::after)))
-    set_unseen.insert(names.begin(), names.end());
-
-  add("any value is possible in", inputs);
-  add("unknown constants", stand_ins.constants);
-  add("not zero", stand_ins.not_zero);
-  add("unknown functions", stand_ins.functions);
-  add("an undeclared local has the type of the cast assigned to it", by_cast);
-  add("of 64 bits, like the values that they meet", unknown_integers(piece, true));
-  add("of 32 or 64 bits, signed or not", unknown_integers(piece, false));
-  add("set by lines that are not shown", set_unseen);
-  if (!piece.has_end) add("used by lines that are not shown", variables_handed_on(piece));
+  for (const auto& [hook, names] : variables_left_unset(piece.on(Side::after))) {
+    add("An unseen line sets what is unset", {names.begin(), names.end()});
+  }
   if (std::ranges::count(piece.on(Side::after).main.hooks, seam::gap, &Hook::name) != 0) {
-    texts.emplace_back("for a difference or a finding, the lines between two hunks change nothing that is set");
+    add("A difference or finding takes the lines between hunks to change nothing else",
+        {piece.on(Side::after).main.name});
   }
+  add("Constants of unknown value", stand_ins.constants);
+  add("Constants that are not 0", stand_ins.not_zero);
+  add("Unknown functions", stand_ins.functions);
+  add("Integers of 64 bits, like the values that they meet", unknown_integers(piece, true));
+  add("Integers of 32 or 64 bits, signed or not", unknown_integers(piece, false));
+  if (!piece.has_end) add("Used after the hunk", variables_handed_on(piece));
+}
+
+std::vector<std::string> StandInList::sentences() const {
+  std::vector<std::string> texts;
+  texts.reserve(names_by_claim_.size());
+  for (const auto& [claim, names] : names_by_claim_)
+    texts.push_back(fmt::format("{}: {}.", claim, fmt::join(names, ", ")));
   return texts;
 }
 

@@ -32,8 +32,11 @@ Lines changed_lines(const Version& version) {
 }
 
 void leave_undecided(Finding& finding, const std::string& reason) {
-  finding = {
-      .property = finding.property, .function = finding.function, .location = finding.location, .summary = reason};
+  finding = {.property = finding.property,
+             .function = finding.function,
+             .clause = finding.clause,
+             .location = finding.location,
+             .summary = reason};
 }
 
 bool blames(const Finding& finding) {
@@ -108,7 +111,9 @@ class Panel {
         withhold(result, second.behaviour == Behaviour::same ? std::vector{type_needed()} : second.undecided);
       }
       for (const Finding& finding : second.findings) {
-        const auto own = std::ranges::find(result.findings, finding.property, &Finding::property);
+        const auto own = std::ranges::find_if(result.findings, [&](const Finding& known) {
+          return known.property == finding.property && known.clause == finding.clause;
+        });
         if (own == result.findings.end() && finding.status == Status::holds) continue;
         if (own == result.findings.end()) {
           leave_undecided(result.findings.emplace_back(finding), type_needed());
@@ -164,7 +169,7 @@ void withhold(Judgement& judgement, const std::vector<std::string>& reasons) {
 Judgement judge_piece(const Piece& piece, const Doubts& doubts, const std::string& architecture,
                       const Profiles& profiles) {
   Judgement result = Panel(piece, doubts, architecture, profiles).decide();
-  std::ranges::move(assumptions_of(piece, doubts.stand_ins), std::back_inserter(result.assumptions));
+  result.assumptions.insert(result.assumptions.begin(), piece.assumptions.begin(), piece.assumptions.end());
   return result;
 }
 

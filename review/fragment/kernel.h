@@ -33,9 +33,9 @@ typedef unsigned long size_t;
 typedef long ssize_t;
 typedef unsigned long uintptr_t;
 typedef int irqreturn_t;
-typedef struct local64 { s64 counter; } local64_t;
-typedef struct atomic64 { s64 counter; } atomic64_t;
-typedef struct atomic { int counter; } atomic_t;
+typedef s64 local64_t;
+typedef s64 atomic64_t;
+typedef int atomic_t;
 
 struct perf_event_attr {
 	u32 type, size;

@@ -58,6 +58,8 @@ struct Hook {
   std::set<std::string> visible;  ///< the declared variables in scope
 };
 
+inline constexpr const char* nameless_function = "the_hunk";
+
 struct Body {
   std::string name;
   std::string path;

@@ -54,7 +54,7 @@ void Reader::hook(Hook::Kind kind, std::size_t first, std::size_t last, std::str
 
 Body Reader::function(const Item& item, TokenSpan statements) {
   const Nested nested(*this);
-  body_.name = item.name.empty() ? "hunk" : item.name;
+  body_.name = item.name.empty() ? nameless_function : item.name;
   body_.path = item.path;
   signature(item);
   body_.tokens = definitions_.expanded(statements);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "review/fragment/assumptions.hpp"
 #include "review/fragment/changes.hpp"
 #include "review/fragment/consensus.hpp"
 #include "review/fragment/tables.hpp"
@@ -16,6 +17,8 @@ using namespace fragment;
 /// Each change is weighed against every other, and compiled several times.
 constexpr std::size_t most_changes = 500;
 
+constexpr const char* probe_name = "changed_value";
+
 Judgement undecided(const std::string& reason) { return {.undecided = {reason}}; }
 
 /// A function that returns the value, so that the judge can compare it.
@@ -28,7 +31,7 @@ Item probe(const Item& owner, const Tokens& value) {
   append(body, made_up(";", place));
   return {.kind = Item::Kind::function,
           .path = owner.path,
-          .name = "changed_value",
+          .name = probe_name,
           .line = place.line,
           .head = made_up(is_statement ? "void f(void)" : "u64 f(void)", place),
           .body = {{body}}};
@@ -57,6 +60,7 @@ class Rebuilder {
     std::vector<std::vector<Judgement>> answers(changes_.size());
     for_each_index(changes_.size(), [&](std::size_t at) { answers[at] = answer(changes_[at]); });
     for (std::vector<Judgement>& some : answers) std::ranges::move(some, std::back_inserter(results_));
+    if (!results_.empty()) std::ranges::copy(stand_ins_.sentences(), std::back_inserter(results_.back().assumptions));
     return std::move(results_);
   }
 
@@ -86,6 +90,7 @@ class Rebuilder {
     Doubts doubts = doubts_about(*piece, reshaped_names(change, changes_));
     std::ranges::copy(more.of_change, std::back_inserter(doubts.of_change));
     std::ranges::copy(more.of_sameness, std::back_inserter(doubts.of_sameness));
+    stand_ins_.add(*piece, doubts.stand_ins);
     return judge_piece(*piece, doubts, architecture_for(after.path), profiles_);
   }
 
@@ -136,7 +141,7 @@ class Rebuilder {
       result.findings.clear();
     }
     for (Difference& difference : result.differences) difference.observed = value.what;
-    if (!result.differences.empty()) result.assumptions.push_back("lines that are not shown use " + item.title());
+    if (!result.differences.empty()) result.assumptions.push_back("Lines that are not shown use " + item.title() + ".");
     return result;
   }
 
@@ -191,7 +196,10 @@ class Rebuilder {
       for (Difference& difference : judgement.differences) difference.function = title;
       for (Finding& finding : judgement.findings) finding.function = title;
       for (std::string& reason : judgement.undecided) {
-        if (!reason.starts_with(title)) reason.insert(0, title + ": ");
+        for (const std::string& known_as : {title, std::string(nameless_function), std::string(probe_name)}) {
+          if (reason.starts_with(known_as + ": ")) reason.erase(0, known_as.size() + 2);
+        }
+        reason.insert(0, title + ": ");
       }
     }
     return judgements;
@@ -203,6 +211,7 @@ class Rebuilder {
   std::map<std::string, BySide<std::vector<Item>>> files_;
   std::vector<Change> changes_;
   std::vector<Judgement> results_;
+  mutable StandInList stand_ins_;
 };
 
 }  // namespace

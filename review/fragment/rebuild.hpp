@@ -16,8 +16,7 @@ struct MailOnly {
 };
 
 /// One judgement for each function, macro or table that the patch changes, and one for each change that cannot be
-/// rebuilt, which is undecided. None if only comments or layout change. The files must be C. Each lists its
-/// assumptions.
+/// rebuilt, which is undecided. None if only comments or layout change. The files must be C.
 std::vector<Judgement> judge_from_mail(const Patch& patch, const MailOnly& options, const Profiles& profiles);
 
 }  // namespace pmu::review

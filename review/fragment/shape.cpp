@@ -48,9 +48,10 @@ Shape& Shapes::member(Shape& record, const std::string& name) {
 }
 
 Shape& Shapes::callee(Shape& function, std::size_t arguments) {
+  const std::string name = function.root().spelling;
   Shape& called = function.is(Kind::function) ? function : pointee(function);
   if (called.is(Kind::unknown)) {
-    Shape& made = make({.kind = Kind::function, .target = &unknown(called.root().spelling + "()"), .made_up = true});
+    Shape& made = make({.kind = Kind::function, .target = &unknown(name + "()"), .made_up = true});
     for (std::size_t count = 0; count < arguments; ++count) made.members.push_back({"", &make({.receives = true})});
     unify(called, made);
   }

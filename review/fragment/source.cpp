@@ -90,6 +90,7 @@ class Writer {
     for (const Tokens& enumeration : piece_.enumerations) text_ += spelled(enumeration) + ";\n";
   }
 
+  /// Variables are defined, not just declared, since only then does the debug information name their members.
   void declare(const Symbol& symbol) {
     if (symbol.kind == Symbol::Kind::function) {
       if (std::ranges::count(version_.helpers, symbol.name, &Body::name) != 0 || symbol.name == version_.main.name)
@@ -104,8 +105,7 @@ class Writer {
     } else if (symbol.is_constant() && symbol.in_case_label) {
       text_ += fmt::format("enum {{ {} = {} }};\n", symbol.name, next_case_value_++);
     } else if (symbol.kind == Symbol::Kind::variable && !is_parameter(piece_, symbol)) {
-      text_ +=
-          (symbol.is_constant() ? "extern const " : "extern ") + types_.declare(*symbol.shape, symbol.name) + ";\n";
+      text_ += (symbol.is_constant() ? "extern const " : "") + types_.declare(*symbol.shape, symbol.name) + ";\n";
     }
   }
 
@@ -121,7 +121,7 @@ class Writer {
   void declare_unseen_lines() {
     text_ += "void unseen_lines(int place, ...);\nunsigned long long unseen_value(void);\n";
     if (returns_value()) text_ += "extern " + types_.declare(*version_.main.result, "result_of_unseen_lines") + ";\n";
-    text_ += "extern struct {";
+    text_ += "struct {";
     for (const std::string& exit : exits_) text_ += " _Bool " + exit + ";";
     for (const std::string& name : handed_on_) {
       const Shape& shape = shape_of(name);

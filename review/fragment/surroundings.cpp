@@ -50,7 +50,8 @@ void complete_counter_read(const Item& before, const Item& after, Surroundings& 
   if (has(shown, reading + " =") || has(shown, previous + " =")) return;
   around.above +=
       fmt::format("u64 {0} = native_read_pmc(0), {1} = local64_xchg(&event->hw.prev_count, {0});", reading, previous);
-  around.assumptions.push_back(fmt::format("{} is the counter's reading, and {} the one before it", reading, previous));
+  around.assumptions.push_back(
+      fmt::format("{} is the counter's reading, and {} the one before it.", reading, previous));
 }
 
 void complete_period_filter(const Item& before, const Item& after, Surroundings& around) {
@@ -66,21 +67,21 @@ void complete_period_filter(const Item& before, const Item& after, Surroundings&
       return;
     }
     around.above += fmt::format("s64 {} = (u64)unseen_target - {};", shown[step].text, period);
-    around.assumptions.push_back(shown[step].text + " starts as a target less hw.sample_period");
+    around.assumptions.push_back(shown[step].text + " starts as a target less hw.sample_period.");
   }
   if (after.has_end || has(shown, period + " =")) return;
-  around.below += fmt::format("{} = {};", period, shown[sum - 1].text);
+  around.below += fmt::format("{} = {} ?: 1;", period, shown[sum - 1].text);
   around.assumptions.push_back(shown[sum - 1].text +
-                               ", computed from hw.sample_period and a target, is the new period");
+                               ", computed from hw.sample_period and a target, is the new period; 0 counts as 1.");
 }
 
 }  // namespace
 
 Surroundings usual_surroundings(const Item& before, const Item& after) {
   const Tokens shown = shown_on_both_sides(before, after);
-  const bool is_own = has(shown, "hwc =") || has(shown, "* hwc") || has(shown, "event =") || has(shown, "event &");
+  const bool is_own = has(shown, "hwc =") || has(shown, "*hwc") || has(shown, "event =") || has(shown, "event &");
   if (after.has_start || !has(shown, "hwc ->") || is_own) return {};
-  return {.above = "struct hw_perf_event *hwc = &event->hw;", .assumptions = {"hwc is &event->hw"}};
+  return {.above = "struct hw_perf_event *hwc = &event->hw;", .assumptions = {"hwc is &event->hw."}};
 }
 
 Surroundings contract_surroundings(const Item& before, const Item& after) {

@@ -32,7 +32,12 @@ class TreeCheck {
   PatchReport run() && {
     tally_.add_other_files();
     for (const Edit& edit : edits_) {
-      if (is_c_file(edit.path())) plan_source(edit);
+      if (is_c_file(edit.path())) {
+        plan_source(edit);
+      } else if (std::ranges::none_of(architectures,
+                                      [&](const Architecture& each) { return is_wanted(each, edit.path()); })) {
+        add_unbuilt(edit.path());
+      }
     }
     plan_users(Reach::perf);
     compare_planned();
@@ -54,13 +59,23 @@ class TreeCheck {
   }
 
  private:
+  bool is_wanted(const Architecture& architecture, const std::string& path) const {
+    return architecture.may_use(path) && (workspace_.chosen() == nullptr || workspace_.chosen() == &architecture);
+  }
+
+  void add_unbuilt(const std::string& path) {
+    const Architecture* const chosen = workspace_.chosen();
+    unbuilt_.push_back(
+        fmt::format("{} is not built on {}", path, chosen != nullptr ? chosen->name : "any of our architectures"));
+    tally_.add_gap(unbuilt_.back());
+  }
+
   /// The first 64-bit and the first 32-bit architecture that build the file, or the user's.
   std::vector<const Architecture*> architectures_for(const Snapshot& snapshot, const std::string& path,
                                                      const std::string& header) const {
     std::vector<const Architecture*> order;
     for (const Architecture& each : architectures) {
-      if (each.may_use(header) && (workspace_.chosen() == nullptr || workspace_.chosen() == &each))
-        order.push_back(&each);
+      if (is_wanted(each, header)) order.push_back(&each);
     }
     // Generic code is best seen on the architecture that the rest of the patch is for.
     order_by(order, [&](const Architecture* each) {
@@ -85,11 +100,7 @@ class TreeCheck {
     // Some drivers are offered for compile tests alone, and the user may want just that.
     const Architecture* const fallback = workspace_.chosen() != nullptr ? workspace_.chosen() : &architectures.front();
     if (chosen.empty() && fallback->may_use(edit.path())) chosen.push_back(fallback);
-    if (chosen.empty()) {
-      unbuilt_.push_back(fmt::format("{} is not built on {}", edit.path(),
-                                     workspace_.chosen() != nullptr ? fallback->name : "any of our architectures"));
-      tally_.add_gap(unbuilt_.back());
-    }
+    if (chosen.empty()) add_unbuilt(edit.path());
     for (const Architecture* each : chosen) comparisons_.push_back({{edit.old_path}, {edit.new_path}, each});
   }
 
@@ -102,33 +113,35 @@ class TreeCheck {
       }
       const Users& users = users_[edit.path()] = users_of(edit, step_, reach);
       if (!users.incomplete.empty()) tally_.add_gap(users.incomplete);
-      std::vector<std::string> left_out;
-      for (const std::string& path : users.files) {
-        if (!plan_user(path, edit.path(), reach)) left_out.push_back(path);
+      std::map<Plan, std::vector<std::string>> files;
+      for (const std::string& path : users.files) files[plan_user(path, edit.path(), reach)].push_back(path);
+      const auto named = [&](Plan plan) {
+        return fmt::format("{} is also used by {}", edit.path(), some_of(files[plan], 4));
+      };
+      const bool is_last_search = reach == Reach::tree || users_planned_ >= most_users;
+      if (files.contains(Plan::left_out) && is_last_search) tally_.add_gap(named(Plan::left_out) + ", not compared");
+      if (files.contains(Plan::not_built) && is_last_search) {
+        // Who names an architecture asks about that one alone.
+        if (workspace_.chosen() == nullptr)
+          tally_.add_gap(named(Plan::not_built) + ", not built on our architectures");
+        else
+          tally_.leave_out(named(Plan::not_built) + ", on other architectures");
       }
-      if (!left_out.empty() && (reach == Reach::tree || users_planned_ >= most_users)) {
-        tally_.add_gap(fmt::format("{} is also used by {}, not compared", edit.path(), some_of(left_out, 4)));
-      }
-      tally_.assume("the users of a changed header are the files that name what changed, or name such a user");
+      tally_.assume("A changed header affects only the files that name, or whose headers name, what changed.");
     }
   }
 
-  /// False if the file may use the header on some architecture, and will not be compared.
-  bool plan_user(const std::string& path, const std::string& header, Reach reach) {
+  enum class Plan : std::uint8_t { settled, left_out, not_built };
+
+  Plan plan_user(const std::string& path, const std::string& header, Reach reach) {
     const auto is_planned = [&](const Comparison& each) {
       return each.path() == path && each.architecture->may_use(header);
     };
-    if (std::ranges::any_of(comparisons_, is_planned)) return true;
-    if (users_planned_ >= most_users) return false;
+    if (std::ranges::any_of(comparisons_, is_planned)) return Plan::settled;
+    if (users_planned_ >= most_users) return Plan::left_out;
     std::vector<const Architecture*> chosen = architectures_for(step_.after, path, header);
-    if (chosen.empty()) {
-      // A driver of another architecture that has the same word for something else.
-      return header.starts_with("arch/") &&
-             std::ranges::any_of(architectures, [&](const Architecture& each) { return each.may_use(header); }) &&
-             std::ranges::none_of(architectures, [&](const Architecture& each) {
-               return each.may_use(header) && workspace_.can_build(step_.after, path, each);
-             });
-    }
+    // If the header's architecture does not build it, it has the same word for something else.
+    if (chosen.empty()) return header.starts_with("arch/") ? Plan::settled : Plan::not_built;
     // A configuration of its own is too dear for a file outside perf.
     if (reach == Reach::tree) {
       std::erase_if(chosen,
@@ -136,8 +149,9 @@ class TreeCheck {
     }
     const bool is_new = !step_.before.read(path);
     for (const Architecture* each : chosen) comparisons_.push_back({{is_new ? "" : path}, {path}, each, is_new});
-    if (!chosen.empty()) ++users_planned_;
-    return !chosen.empty();
+    if (chosen.empty()) return Plan::left_out;
+    ++users_planned_;
+    return Plan::settled;
   }
 
   void compare_planned() {
@@ -150,7 +164,8 @@ class TreeCheck {
       const Comparison& each = comparisons_[compared_];
       if (!each.judgement) continue;
       tally_.add(*each.judgement, std::string(each.architecture->name));
-      tally_.assume("the configuration is " + workspace_.describe_config());
+      if (each.judgement->checked.empty() && each.judgement->behaviour == Behaviour::same) tally_.mention(each.path());
+      tally_.assume("The configuration is " + workspace_.describe_config() + ".");
       if (each.target.forced.empty()) continue;
       tally_.assume(fmt::format("{} is compiled on {} with {} defined by hand", each.path(), each.architecture->name,
                                 joined(each.target.forced, ", ")));

@@ -14,6 +14,23 @@ void add_once(std::vector<std::string>& list, const std::string& item) {
   if (!item.empty() && std::ranges::find(list, item) == list.end()) list.push_back(item);
 }
 
+/// An assumption such as "unknown functions: f, g". Those with the same label are shown as one.
+struct NameList {
+  std::string label;
+  std::vector<std::string> names;
+};
+
+std::optional<NameList> name_list(std::string_view assumption) {
+  const std::size_t colon = assumption.find(": ");
+  if (colon == std::string_view::npos) return std::nullopt;
+  NameList list{std::string(assumption.substr(0, colon + 2))};
+  for (const std::string_view name : split(assumption.substr(colon + 2), ',')) {
+    if (words_of(name).size() != 1) return std::nullopt;
+    list.names.emplace_back(trimmed(name));
+  }
+  return list;
+}
+
 bool is_document(const std::string& path) {
   constexpr std::array names{"MAINTAINERS", "CREDITS", "README", "TODO", ".mailmap",
                              ".gitignore",  ".rst",    ".txt",   ".md"};
@@ -124,7 +141,19 @@ void Tally::add_other_files() {
   }
 }
 
-void Tally::assume(const std::string& assumption) { add_once(report_.assumptions, assumption); }
+void Tally::assume(const std::string& assumption) {
+  const std::optional<NameList> more = name_list(assumption);
+  for (std::string& known : report_.assumptions) {
+    std::optional<NameList> list = name_list(known);
+    if (!more || !list || list->label != more->label) continue;
+    for (const std::string& name : more->names) add_once(list->names, name);
+    known = list->label + joined(list->names, ", ");
+    return;
+  }
+  add_once(report_.assumptions, assumption);
+}
+
+void Tally::leave_out(const std::string& what) { add_once(report_.not_checked, what); }
 
 void Tally::mention(const std::string& what_was_checked) { add_once(report_.checked, what_was_checked); }
 

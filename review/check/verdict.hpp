@@ -18,6 +18,8 @@ class Tally {
   void add_gap(const std::string& why);
   /// Lists the patch's files that are not kernel C. Unless they are documents, behaviour is not known to be the same.
   void add_other_files();
+  /// Something that the user did not ask about.
+  void leave_out(const std::string& what);
   void assume(const std::string& assumption);
   void mention(const std::string& what_was_checked);
 

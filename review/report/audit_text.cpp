@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "review/report/layout.hpp"
 #include "review/report/terminal.hpp"
@@ -66,6 +67,29 @@ std::string title_of(const Finding& finding) {
   return finding.property + " in " + finding.function + ", " + describe(finding.location);
 }
 
+/// A tree leaves hundreds of shifts and indices undecided, so their reasons are given only for a single file.
+std::string open_questions(const std::vector<FileReport>& reports) {
+  std::string text;
+  std::string in_brief;
+  for (const FileReport& report : reports) {
+    std::set<std::string> functions;
+    for (const ReportedFinding& finding : report.findings) {
+      if (finding.status != Status::undecided || finding.in_baseline) continue;
+      if (topic_of(finding) == "defined" && reports.size() > 1) {
+        functions.insert(finding.function);
+      } else {
+        text += wrapped("  - ", title_of(finding) + ": " + finding.summary, terminal_width);
+      }
+    }
+    if (!functions.empty())
+      in_brief +=
+          wrapped("    ", report.path + ": " + some_of({functions.begin(), functions.end()}, 3), terminal_width);
+  }
+  if (in_brief.empty()) return text;
+  return text + "  - Undefined behaviour in these functions. For the reasons, audit one file or give --json.\n" +
+         in_brief;
+}
+
 std::string skipped(const std::vector<FileReport>& reports) {
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const FileReport& report : reports) {
@@ -97,11 +121,7 @@ std::string as_text(const std::vector<FileReport>& reports, const Paint& paint) 
         evidence(*finding, indent, terminal_width);
   }
   for (const auto& [likelihood, body] : defects) section(fmt::format("Wrong {}", name_of(likelihood)), body);
-  std::string open;
-  for (const ReportedFinding* finding : undecided) {
-    if (!finding->in_baseline) open += wrapped("  - ", title_of(*finding) + ": " + finding->summary, terminal_width);
-  }
-  section("Undecided", open);
+  section("Undecided", open_questions(reports));
   section("Skipped", skipped(reports));
 
   const auto inspected = static_cast<std::size_t>(std::ranges::count(reports, "", &FileReport::skipped));

@@ -4,6 +4,7 @@
 
 #include "review/report/layout.hpp"
 #include "review/report/terminal.hpp"
+#include "review/system/order.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
@@ -23,8 +24,10 @@ class Page {
     behaviour();
     // From good news to bad, so that the eye ends on what refutes the patch.
     holding();
-    for (auto finding = report_.findings.rbegin(); finding != report_.findings.rend(); ++finding) {
-      if (finding->status != Status::holds) show(*finding);
+    std::vector<ReportedFinding> findings = report_.findings;
+    order_by(findings, gravity);
+    for (const ReportedFinding& finding : findings) {
+      if (finding.status != Status::holds) show(finding);
     }
     if (report_.breaks_promise) row("refuted", Tone::bad, "the message says that there is no functional change");
     for (const std::string& why : report_.undecided) row("undecided", Tone::open, why);
@@ -97,7 +100,9 @@ class Page {
     if (!report_.not_checked.empty()) row("not checked", {}, some_of(report_.not_checked, most_names));
     if (report_.conditional) row("conditional", Tone::open, "judged from the mail alone, with no tree");
     std::string_view label = "assumed";
-    for (const std::string& assumption : report_.assumptions) row(std::exchange(label, ""), {}, assumption);
+    for (const std::string& assumption : report_.assumptions) {
+      text_ += wrapped("  " + padded(std::exchange(label, ""), label_width) + " - ", assumption, terminal_width);
+    }
   }
 
   const PatchReport& report_;

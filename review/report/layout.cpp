@@ -83,8 +83,11 @@ std::string wrapped_values(std::string_view lead, const NamedValues& values, std
 std::string evidence(const Finding& finding, std::size_t indent, std::size_t width) {
   const std::string margin(indent, ' ');
   std::string text;
-  if (!finding.counterexample.empty()) text += wrapped_values(margin + "with ", finding.counterexample, width);
-  if (finding.timeline) text += "\n" + table_of(*finding.timeline, indent, width) + "\n";
+  if (finding.timeline) {
+    text = "\n" + table_of(*finding.timeline, indent, width) + "\n";
+  } else if (!finding.counterexample.empty()) {
+    text = wrapped_values(margin + "with ", finding.counterexample, width);
+  }
   for (const std::string& condition : finding.conditions) text += wrapped(margin + "needs: ", condition, width);
   return text;
 }

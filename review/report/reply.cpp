@@ -66,7 +66,7 @@ std::string remark_on(const ReportedFinding& finding) {
 }
 
 std::string remark_on(const Difference& difference) {
-  return paragraph(fmt::format("This changes {}, in {}.", difference.function, describe(difference))) +
+  return paragraph(fmt::format("This changes what {} does; {}.", difference.function, describe(difference))) +
          (difference.inputs.empty() ? "" : "\n" + wrapped_values("  with ", difference.inputs, width));
 }
 

@@ -57,6 +57,12 @@ TEST_CASE("of two architectures, the graver finding is reported") {
   CHECK(report.findings[0].architectures == std::vector<std::string>{"i386"});
 }
 
+TEST_CASE("assumptions that list names under one label are joined") {
+  CHECK(tallied({{.assumptions = {"unknown: a, b", "fact: it wraps"}},
+                 {.assumptions = {"unknown: b, c", "fact: it stops"}}})
+            .assumptions == std::vector<std::string>{"unknown: a, b, c", "fact: it wraps", "fact: it stops"});
+}
+
 TEST_CASE("files that are not judged are listed, and only documents leave behaviour the same") {
   const PatchReport documented = tallied({judgement(Behaviour::same)}, patch_to("Documentation/x.yaml"));
   CHECK(documented.verdict == Verdict::passed);

@@ -65,7 +65,7 @@ TEST_CASE("the terminal report shows the difference and the timeline") {
   CHECK_CONTAINS(text, "f, return value: 2 before, 3 after\n              with x = 1\n");
   CHECK_CONTAINS(text, "introduced  freeze.schedule in f, drivers/perf/x.c:2");
   CHECK_CONTAINS(text, "handler        0     32  <- too many");
-  CHECK_CONTAINS(text, "assumed     the counter is 1 to 64 bits wide");
+  CHECK_CONTAINS(text, "assumed     - the counter is 1 to 64 bits wide");
 }
 
 TEST_CASE("JSON has the fixed keys, and values as strings") {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 
 #include "model/term.hpp"
 
@@ -62,6 +63,13 @@ Term simpler_and(Term a, Term b) {
   if (!b.is_constant()) return {};
   if ((a.maybe_ones() & ~b.value()) == 0) return a;
   if (has_constant(a, Op::bit_and)) return a[0] & (a[1] & b);
+  // The low bits of a sum depend only on the low bits of its operands.
+  if ((a.op() == Op::add || a.op() == Op::sub) && (b.value() & (b.value() + 1)) == 0) {
+    const auto unmasked = [b](Term x) {
+      return has_constant(x, Op::bit_and) && (b.value() & ~x[1].value() & x[0].maybe_ones()) == 0 ? x[0] : x;
+    };
+    if (unmasked(a[0]) != a[0] || unmasked(a[1]) != a[1]) return binary(a.op(), unmasked(a[0]), unmasked(a[1])) & b;
+  }
   if (a.op() == Op::bit_or) {
     if ((a[0].maybe_ones() & b.value()) == 0) return a[1] & b;
     if ((a[1].maybe_ones() & b.value()) == 0) return a[0] & b;
@@ -98,6 +106,7 @@ Term simpler_sub(Term a, Term b) {
   if (has_constant(b, Op::add)) return (a - b[0]) - b[1];
   if (has_operand(a, Op::add, b)) return a[0] == b ? a[1] : a[0];
   if (b.op() == Op::sub && b[0] == a) return b[1];
+  if (a.op() == Op::shl && b.op() == Op::shl && a[1] == b[1]) return shl(a[0] - b[0], a[1]);
   return {};
 }
 
@@ -130,11 +139,26 @@ Term simpler_division(Op op, Term a, Term b) {
   return ite(slt(a, zero), zero - binary(on_magnitude, zero - a, b), binary(on_magnitude, a, b));
 }
 
+/// Two addresses in one array then compare by their indices.
+Term without_common_summands(Term a, Term b) {
+  if (a.op() != Op::add && b.op() != Op::add) return {};
+  std::vector<Term> left = summands(a);
+  std::vector<Term> right = summands(b);
+  const std::size_t count = left.size();
+  std::erase_if(left, [&right](Term part) {
+    const auto twin = std::ranges::find(right, part);
+    return twin != right.end() && (right.erase(twin), true);
+  });
+  if (left.size() == count) return {};
+  const Term zero = constant(0, a.width());
+  const Term left_sum = std::accumulate(left.begin(), left.end(), zero);
+  return eq(left_sum, std::accumulate(right.begin(), right.end(), zero));
+}
+
 Term simpler_eq(Term a, Term b) {
   if (a == b) return truth(true);
   if (!b.is_constant()) {
-    const auto stem = [](Term term) { return has_constant(term, Op::add) ? term[0] : term; };
-    if (stem(a) == stem(b)) return truth(false);
+    if (const Term cancelled = without_common_summands(a, b)) return cancelled;
     const bool extended = a.op() == b.op() && (a.op() == Op::zext || a.op() == Op::sext);
     return extended && a[0].width() == b[0].width() ? eq(a[0], b[0]) : Term();
   }

@@ -9,7 +9,7 @@ namespace pmu::model {
 namespace {
 
 struct Attempt {
-  Answer (*strategy)(Term formula, unsigned steps);
+  Strategy strategy;
   unsigned most_steps;
 };
 
@@ -36,9 +36,27 @@ Answer cases(Term formula, unsigned steps) {
 
 Answer solve(Term formula, Effort effort) {
   if (formula.is_constant()) return {formula.is_true() ? Satisfiable::yes : Satisfiable::no, {}, "simplification"};
+  if (effort.start != nullptr) {
+    // About as long as Z3 would take to read the formula.
+    const std::size_t visits = std::min<std::size_t>(effort.steps, 400 * subterms_outside_inputs(formula).size());
+    if (Answer found = by_local_search(formula, *effort.start, static_cast<unsigned>(visits)); found.decided())
+      return found;
+  }
   if (Answer guessed = by_guessing(formula); guessed.decided()) return guessed;
   // A strategy that suits a formula mostly needs few steps, so each gets a short turn before any gets a long one.
   const unsigned all = effort.steps;
+  if (effort.start != nullptr) {
+    const auto search_on = [&](Term same, unsigned steps) { return by_local_search(same, *effort.start, 8 * steps); };
+    return first_to_decide(formula, all,
+                           {{cases, 40'000},
+                            {integers, 20'000},
+                            {bits, 60'000},
+                            {search_on, 600'000},
+                            {by_abstraction, all / 10},
+                            {bits, 250'000},
+                            {cases, all / 4},
+                            {bits, all}});
+  }
   return first_to_decide(formula, all,
                          {{integers, 20'000},
                           {by_symbolic_range, 100'000},

@@ -24,6 +24,9 @@ struct Answer {
 struct Effort {
   /// Z3's `rlimit` for one strategy. Five million is roughly a second.
   unsigned steps = 20'000'000;
+  /// For formulas from real code, which mostly have a witness: a local search from these values comes first, and
+  /// the strategies for hard arithmetic are left out.
+  const Assignment* start = nullptr;
 };
 
 /// Whether some input makes the one-bit `formula` true.

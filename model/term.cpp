@@ -113,6 +113,20 @@ std::vector<Term> subterms(std::span<const Term> roots) {
   return found;
 }
 
+std::vector<Term> summands(Term sum) {
+  constexpr std::size_t most = 8;
+  std::vector<Term> parts{sum};
+  for (std::size_t index = 0; index < parts.size() && parts.size() < most;) {
+    if (parts[index].op() != Op::add) {
+      ++index;
+      continue;
+    }
+    parts.push_back(parts[index][1]);
+    parts[index] = parts[index][0];
+  }
+  return parts;
+}
+
 std::vector<Term> inputs_of(Term root) {
   std::vector<Term> terms = subterms(root);
   std::erase_if(terms, [](Term term) { return term.op() != Op::input; });

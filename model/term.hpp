@@ -153,6 +153,9 @@ inline std::vector<Term> subterms(Term root) { return subterms(std::span(&root, 
 /// The subterms that are inputs, those in other inputs' arguments included.
 std::vector<Term> inputs_of(Term root);
 
+/// Terms that add up to `sum`: all of them, unless there are many.
+std::vector<Term> summands(Term sum);
+
 using Substitution = std::unordered_map<Term, Term>;
 /// Replaces subterms, all at once, and simplifies.
 Term substitute(Term root, const Substitution& replacements);

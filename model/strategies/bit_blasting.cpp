@@ -11,6 +11,18 @@ z3::expr as_vector(const z3::expr& value) {
   return value.is_bool() ? z3::ite(value, value.ctx().bv_val(1, 1), value.ctx().bv_val(0, 1)) : value;
 }
 
+/// Z3 hardly counts the gates that it makes, though for a few quotients they take longer than the search.
+std::uint64_t steps_to_build(Term formula) {
+  std::uint64_t gates = 0;
+  for (const Term term : subterms_outside_inputs(formula)) {
+    const Op op = term.op();
+    const bool divides = op == Op::udiv || op == Op::urem || op == Op::sdiv || op == Op::srem;
+    const bool multiplies = op == Op::mul && !term[1].is_constant();
+    gates += std::uint64_t{term.width()} * (divides ? 24 * term.width() : multiplies ? 4 * term.width() : 1);
+  }
+  return gates;
+}
+
 z3::expr translate_operation(Session& session, Term term) {
   const z3::expr a = as_vector(session[term[0]]);
   const z3::expr b = as_vector(session[term.operands().back()]);
@@ -50,6 +62,8 @@ z3::expr translate_term(Session& session, Term term) {
 }  // namespace
 
 Answer by_bit_blasting(Term formula, unsigned steps) {
+  const std::uint64_t building = steps_to_build(formula);
+  if (building >= steps) return {};
   Session session;
   for (const Term term : subterms_outside_inputs(formula)) session.define(term, translate_term(session, term));
   z3::tactic pipeline(session.context, "simplify");
@@ -58,7 +72,9 @@ Answer by_bit_blasting(Term formula, unsigned steps) {
   }
   z3::solver solver = pipeline.mk_solver();
   solver.add(session[formula]);
-  return session.check(solver, steps, "bit-blasting");
+  Answer answer = session.check(solver, steps - static_cast<unsigned>(building), "bit-blasting");
+  answer.steps += building;
+  return answer;
 }
 
 std::string smt2_query(Term formula) {

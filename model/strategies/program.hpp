@@ -28,9 +28,18 @@ class Program {
   void set(Term input, Bits value) { values_[places_.at(input)] = value & all_ones(input.width()); }
 
   void run() {
-    for (const auto& [term, place, from] : steps_) {
-      const std::array operands{values_[from[0]], values_[from[1]], values_[from[2]]};
-      values_[place] = fold(term.op(), term.width(), term[0].width(), operands);
+    for (const Step& step : steps_) run(step);
+  }
+
+  /// `set` and `run`, redoing only what the input reaches.
+  void update(Term input, Bits value) {
+    set(input, value);
+    changed_.assign(values_.size(), 0);
+    changed_[places_.at(input)] = 1;
+    for (const Step& step : steps_) {
+      if ((changed_[step.operands[0]] | changed_[step.operands[1]] | changed_[step.operands[2]]) == 0) continue;
+      const Bits old = values_[step.place];
+      changed_[step.place] = run(step) != old ? 1 : 0;
     }
   }
 
@@ -51,6 +60,12 @@ class Program {
     std::array<std::uint32_t, 3> operands{};
   };
 
+  Bits run(const Step& step) {
+    const std::array operands{values_[step.operands[0]], values_[step.operands[1]], values_[step.operands[2]]};
+    return values_[step.place] = fold(step.term.op(), step.term.width(), step.term[0].width(), operands);
+  }
+
+  std::vector<std::uint8_t> changed_;
   std::unordered_map<Term, std::uint32_t> places_;
   std::vector<Term> inputs_;
   std::vector<Step> steps_;

@@ -13,6 +13,9 @@ using Strategy = std::function<Answer(Term formula, unsigned steps)>;
 /// Tries a few edge values, without a solver. Never answers no.
 Answer by_guessing(Term formula);
 
+/// Repairs `start` one input at a time, visiting about so many terms. Never answers no.
+Answer by_local_search(Term formula, const Assignment& start, unsigned visits);
+
 // These two take every input for a free variable, whatever its arguments.
 Answer by_bit_blasting(Term formula, unsigned steps);
 /// Undecided at once if the formula shifts by a variable, or combines two variables bit by bit.

@@ -5,12 +5,15 @@
 #include <algorithm>
 
 #include "review/contracts/equivalence.hpp"
+#include "review/contracts/inquiry.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
 
 /// How far up a difference in a private function is followed, to see that a caller shows it.
-constexpr unsigned farthest_caller = 2;
+constexpr unsigned farthest_caller = 1;
+/// A caller this small only passes things on, and does not count.
+constexpr unsigned largest_wrapper = 12;
 constexpr std::size_t enough_differences = 3;
 
 class BehaviourJudge {
@@ -19,23 +22,13 @@ class BehaviourJudge {
       : setting_(setting), changes_(changes), to_run_(changes.to_run) {}
 
   Judgement run() {
-    judgement_.differences = changes_.data;
-    judgement_.undecided = changes_.undecided;
     judgement_.checked.assign(changes_.globals.begin(), changes_.globals.end());
-    for (const std::string& name : callees_first()) {
-      if (judgement_.differences.size() >= enough_differences) break;
-      const Comparison comparison = settle(name, 0);
-      judgement_.assumptions.insert(judgement_.assumptions.end(), comparison.assumptions.begin(),
-                                    comparison.assumptions.end());
-      const auto same_function = [&](const Difference& known) {
-        return known.function == comparison.difference.function;
-      };
-      if (comparison.behaviour == Behaviour::undecided) {
-        judgement_.undecided.push_back(comparison.reason);
-      } else if (comparison.behaviour == Behaviour::changed &&
-                 std::ranges::none_of(judgement_.differences, same_function)) {
-        judgement_.differences.push_back(comparison.difference);
-      }
+    // One easy difference settles the matter, so no function gets much effort before each has had a little.
+    settle_all(Inquiry::brief);
+    if (judgement_.differences.empty() && std::erase_if(comparisons_, [](const auto& known) {
+                                            return known.second.reason.ends_with(solver_limit);
+                                          }) != 0) {
+      settle_all(Inquiry::thorough);
     }
     if (judgement_.differences.empty() && judgement_.undecided.empty()) require_reached();
     judgement_.behaviour = !judgement_.differences.empty() ? Behaviour::changed
@@ -45,9 +38,34 @@ class BehaviourJudge {
   }
 
  private:
-  std::vector<std::string> callees_first() const {
+  void settle_all(unsigned steps) {
+    judgement_.differences = changes_.data;
+    judgement_.undecided = changes_.undecided;
+    judgement_.assumptions.clear();
+    for (const std::string& name : smallest_first(changes_.functions)) {
+      if (judgement_.differences.size() >= enough_differences) break;
+      const Comparison comparison = settle(name, 0, steps);
+      judgement_.assumptions.insert(judgement_.assumptions.end(), comparison.assumptions.begin(),
+                                    comparison.assumptions.end());
+      const auto same_function = [&](const Difference& known) {
+        return known.function == comparison.difference.function;
+      };
+      if (comparison.behaviour == Behaviour::undecided) {
+        if (std::ranges::count(judgement_.undecided, comparison.reason) == 0)
+          judgement_.undecided.push_back(comparison.reason);
+        // After a difference, the rest is only more detail.
+        if (!judgement_.differences.empty()) break;
+      } else if (comparison.behaviour == Behaviour::changed &&
+                 std::ranges::none_of(judgement_.differences, same_function)) {
+        judgement_.differences.push_back(comparison.difference);
+      }
+    }
+  }
+
+  /// Callees thus come before their callers.
+  std::vector<std::string> smallest_first(const std::set<std::string>& functions) const {
     std::vector<std::pair<std::size_t, std::string>> sized;
-    for (const std::string& name : changes_.functions) sized.emplace_back(setting_.after->reachable(name).size(), name);
+    for (const std::string& name : functions) sized.emplace_back(setting_.after->reachable(name).size(), name);
     std::ranges::sort(sized);
     std::vector<std::string> names;
     for (const auto& entry : sized) names.push_back(entry.second);
@@ -66,7 +84,7 @@ class BehaviourJudge {
     return "";
   }
 
-  const Comparison& compared(const std::string& name) {
+  const Comparison& compared(const std::string& name, unsigned steps) {
     if (const auto known = comparisons_.find(name); known != comparisons_.end()) return known->second;
     const Function* before = setting_.before->function(name);
     const Function* after = setting_.after->function(name);
@@ -79,8 +97,8 @@ class BehaviourJudge {
     } else if (const std::string field = moved_field(name); !field.empty()) {
       comparison.reason = "the layout of " + field + " changed";
     } else {
-      comparison = compare_function(setting_, name, to_run_);
-      judgement_.checked.push_back(name);
+      comparison = compare_function(setting_, name, to_run_, steps);
+      if (std::ranges::count(judgement_.checked, name) == 0) judgement_.checked.push_back(name);
     }
     if (comparison.behaviour == Behaviour::undecided) comparison.reason = name + ": " + comparison.reason;
     return comparisons_[name] = std::move(comparison);
@@ -100,8 +118,8 @@ class BehaviourJudge {
   }
 
   /// A private function may differ by itself, and yet not in any way that its callers use it.
-  Comparison settle(const std::string& name, unsigned distance) {
-    Comparison own = compared(name);
+  Comparison settle(const std::string& name, unsigned distance, unsigned steps) {
+    Comparison own = compared(name, steps);
     if (own.behaviour == Behaviour::same) return own;
     bool has_other_users = false;
     const std::set<std::string> callers = callers_of(name, has_other_users);
@@ -111,13 +129,18 @@ class BehaviourJudge {
       return own;
 
     Comparison through_callers{.behaviour = Behaviour::same};
-    bool callers_changed = false;
-    for (const std::string& caller : callers) {
+    const bool callers_changed =
+        std::ranges::any_of(callers, [this](const std::string& caller) { return changes_.functions.contains(caller); });
+    for (const std::string& caller : smallest_first(callers)) {
       const bool changed = changes_.functions.contains(caller);
-      callers_changed |= changed;
-      Comparison outer = settle(caller, changed ? distance : distance + 1);
+      const bool counts = !changed && setting_.after->function(caller)->size > largest_wrapper;
+      Comparison outer = settle(caller, distance + (counts ? 1 : 0),
+                                changed || own.behaviour != Behaviour::changed ? steps : Inquiry::brief);
       if (outer.behaviour != Behaviour::same) through_callers = std::move(outer);
-      if (through_callers.behaviour == Behaviour::changed) break;
+      const bool own_stands = own.behaviour == Behaviour::changed && !callers_changed;
+      if (through_callers.behaviour == Behaviour::changed ||
+          (own_stands && through_callers.behaviour != Behaviour::same))
+        break;
     }
     open_.erase(name);
     if (through_callers.behaviour == Behaviour::same || own.behaviour != Behaviour::changed || callers_changed)

@@ -143,12 +143,15 @@ class CounterClaims {
           values.program(subject_.name() + ": " + finding.summary, {{"expected", right}, {"actual", actual}});
       rank(reading, width, ~is_exact(reading, width), finding);
     };
-    return {.applies = premises(reading, width),
-            .fails = ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::sle(actual, right)),
-            .outputs = {reading.added},
-            .calls = {{reading.run, reading.given}},
-            .least = {width, reading.previous, reading.value},
-            .explain = explain};
+    return {
+        .applies = premises(reading, width),
+        .fails = inquiry_.never(premises(reading, width) & ~is_exact(reading, width))
+                     ? truth(false)
+                     : ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::sle(actual, right)),
+        .outputs = {reading.added},
+        .calls = {{reading.run, reading.given}},
+        .least = {width, reading.previous, reading.value},
+        .explain = explain};
   }
 
   void rank(const Reading& reading, Term width, Term fails, Finding& finding) {

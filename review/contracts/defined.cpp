@@ -35,6 +35,7 @@ Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
   for (const Trap& trap : run.traps) {
     // What the patch leaves just as it was could only hide what it changes.
     if (trap.kind != clause.kind || (other != nullptr && has_trap(*other, trap, true))) continue;
+    if (subject.inquiry.plainly_never(trap.fails)) continue;
     const Term plausible = plausible_trap(subject.inquiry, subject.setting, run, trap);
     traps.emplace_back(&trap, plausible);
     side.fails = side.fails | (trap.guard & trap.fails);

@@ -42,8 +42,8 @@ struct Runs {
 
 class Comparer {
  public:
-  Comparer(const Setting& setting, const std::string& function, const std::set<std::string>& to_run)
-      : setting_(setting), function_(function), to_run_(to_run), inquiry_(*setting.after) {}
+  Comparer(const Setting& setting, const std::string& function, const std::set<std::string>& to_run, unsigned steps)
+      : setting_(setting), function_(function), to_run_(to_run), inquiry_(*setting.after, steps) {}
 
   Comparison run() {
     Comparison last;
@@ -53,8 +53,11 @@ class Comparer {
         if (std::optional<Comparison> found = find_difference(runs)) return *found;
         const bool overwrites = std::ranges::any_of(runs.after.effects, &Effect::writes_memory) ||
                                 std::ranges::any_of(runs.before.effects, &Effect::writes_memory);
-        last = overwrites ? prove(run_both(rounds, true)) : prove(runs);
-        if (last.behaviour == Behaviour::same || inquiry_.never(runs.before.past_bound | runs.after.past_bound)) break;
+        const bool bounded = !(runs.before.past_bound | runs.after.past_bound).is_false();
+        last = overwrites || bounded ? prove(run_both(rounds, true)) : prove(runs);
+        if (last.behaviour == Behaviour::same || last.reason == solver_limit ||
+            inquiry_.never(runs.before.past_bound | runs.after.past_bound))
+          break;
       } catch (const Unmodelled& unmodelled) {
         return last.reason.empty() ? undecided(unmodelled.what()) : last;
       }
@@ -66,24 +69,38 @@ class Comparer {
   const std::set<std::string>& doubtful_callees() const { return doubtful_; }
 
  private:
-  Runs run_both(unsigned rounds, bool calls_overwrite_memory) {
+  /// A proof must hold whatever outside calls write, and however long loops go on. A difference must need neither.
+  Runs run_both(unsigned rounds, bool for_proof) {
     const auto run = [&](const Program& program) -> const Summary& {
       const auto summarise = summarise_all_but(program, to_run_);
-      return inquiry_.run(program, function_, {rounds, calls_overwrite_memory, true, summarise});
+      return inquiry_.run(program, function_, {rounds, for_proof, true, summarise, for_proof});
     };
     const Summary& before = run(*setting_.before);
     return {inquiry_, before, run(*setting_.after)};
   }
 
+  static Term uninterrupted(const Runs& runs) {
+    Term quiet = truth(true);
+    for (const Call& call : runs.calls()) {
+      for (const Effect& effect : call.summary->effects) {
+        if (effect.channel.starts_with("interference")) quiet = quiet & model::is_zero(effect.result);
+      }
+    }
+    return quiet;
+  }
+
   std::optional<Comparison> find_difference(const Runs& runs) {
     const Term exact = runs.before.exact() & runs.after.exact();
-    if (!inquiry_.never(runs.divergence.roughly_visible() & exact & runs.comparable())) {
+    const model::Answer& any = inquiry_.solve(runs.divergence.roughly_visible() & exact & runs.comparable());
+    if (!any.decided()) return undecided(solver_limit);
+    if (any.satisfiable == model::Satisfiable::yes) {
       const Term defined = ~runs.before_traps & ~runs.after_traps;
-      for (const Term domain : {defined, runs.comparable()}) {
+      for (const Term domain : {defined & uninterrupted(runs), defined, runs.comparable()}) {
         for (const bool roughly : {true, false}) {
           const Term differs = (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain;
           const Search search = inquiry_.find(differs, runs.calls());
           if (!search) {
+            if (search.obstacle == solver_limit && !search.impossible()) return undecided(solver_limit);
             if (!search.impossible()) obstacle_ = search.obstacle;
             break;
           }
@@ -153,7 +170,7 @@ class Comparer {
     const Term domain =
         hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);
     const model::Answer& newly_undefined = inquiry_.solve(runs.after_traps & ~runs.before_traps & domain);
-    if (!newly_undefined.decided()) return undecided("the solver's limit was reached");
+    if (!newly_undefined.decided()) return undecided(solver_limit);
     if (newly_undefined.satisfiable == model::Satisfiable::yes) {
       Describer values(inquiry_.world(), newly_undefined.witness);
       const Trap& trap = first_trap(runs.after, values);
@@ -170,7 +187,7 @@ class Comparer {
   std::string why_unproved(const Runs& runs) {
     if (!obstacle_.empty()) return obstacle_;
     const Term parts = runs.divergence.possible() & runs.comparable();
-    if (!inquiry_.solve(parts).decided()) return "the solver's limit was reached";
+    if (!inquiry_.solve(parts).decided()) return solver_limit;
     if (!inquiry_.sometimes(parts & runs.before.exact() & runs.after.exact())) {
       const Summary& looping = runs.after.past_bound.is_false() ? runs.before : runs.after;
       return "the loop at " + place_name(looping.first_bound) +
@@ -203,11 +220,12 @@ class Comparer {
 
 }  // namespace
 
-Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run) {
+Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run,
+                            unsigned steps) {
   Comparison last;
   std::set<std::string> leaned_on;
   for (int deepening = 0; deepening <= most_deepenings; ++deepening) {
-    Comparer comparer(setting, function, to_run);
+    Comparer comparer(setting, function, to_run, last.behaviour == Behaviour::changed ? Inquiry::brief : steps);
     Comparison comparison = comparer.run();
     if (deepening > 0 && comparison.behaviour == Behaviour::undecided && last.behaviour == Behaviour::changed) break;
     last = std::move(comparison);

@@ -15,6 +15,7 @@ struct Comparison {
 };
 
 /// `to_run` names the callees that must not be summarised.
-Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run);
+Comparison compare_function(const Setting& setting, const std::string& function, std::set<std::string> to_run,
+                            unsigned steps);
 
 }  // namespace pmu::review::inline symbolic

@@ -73,10 +73,13 @@ class Schedule {
     check();
     count("events up to the freeze", true);
     const Term early = model::input("a read before the handler", 1);
+    Schedule repeated = *this;
+    repeated.read(false, truth(true));
+    const std::vector<Term> once = repeated.state_;
+    repeated.read(false, truth(true));
+    repeated.drift_from(once, 0);
+    drifts_ = repeated.drifts_;
     read(false, early);
-    const std::vector<Term> once = state_;
-    read(false, early, false);
-    drift_from(once, 0);
     read(true, truth(true));
     check();
     count("events after the handler", false);
@@ -84,7 +87,7 @@ class Schedule {
     check();
 
     Case side{.applies = possible_, .fails = wrong_, .calls = calls_, .least = {width_}};
-    side.least.insert(side.least.end(), events_.begin(), events_.end());
+    for (const auto& [name, events] : events_) side.least.push_back(events);
     side.outputs = {substitute(reading_.added, situation(subject_, reading_, facts_, true, truth(true))),
                     substitute(reading_.added, situation(subject_, reading_, facts_, false, truth(true)))};
     if (!subject_.inquiry.never(possible_ & drifts_ & ~wrong_))
@@ -111,15 +114,18 @@ class Schedule {
   }
 
   void count(const std::string& name, bool overflows) {
-    const Term events = events_.emplace_back(model::input(name, 64));
-    possible_ = possible_ & hardware_.can_count(word(events), word(width_)).value;
-    hardware_ = hardware_.after(word(events), word(width_));
-    possible_ = possible_ & (overflows ? hardware_.pending.value : ~hardware_.pending.value);
-    hardware_.pending = Symbolic::truth(truth(overflows));
+    // The unknown is where the counter ends up, which spares the solver a chain of additions.
+    const Term reached = model::input(name, 64) & spec::highest(word(width_)).value;
+    const Term events =
+        spec::events_until(hardware_.counter, word(reached), Symbolic::truth(truth(overflows)), word(width_)).value;
+    events_.emplace_back(name, events);
+    if (!overflows) possible_ = possible_ & model::ule(hardware_.counter.value, reached);
+    hardware_ = {word(reached), Symbolic::truth(truth(overflows)), hardware_.true_count + word(events)};
+
     add_row(truth(true), events, overflows ? ", wraps, freezes" : "");
   }
 
-  void read(bool in_handler, Term happens, bool shown = true) {
+  void read(bool in_handler, Term happens) {
     Substitution given = situation(subject_, reading_, facts_, in_handler, hardware_.pending.value);
     given[reading_.sources[0]] = model::resize(hardware_.counter.value, reading_.sources[0].width());
     for (std::size_t index = 0; index < cells_.size(); ++index) given[cells_[index].first] = state_[index];
@@ -129,7 +135,7 @@ class Schedule {
     }
     calls_.push_back({reading_.run, std::move(given)});
     if (in_handler) hardware_ = hardware_.handled();
-    if (!shown) return;
+
     if (rows_.back().events && rows_.back().what.empty()) {
       const Term events = rows_.back().events;
       rows_.pop_back();
@@ -155,7 +161,7 @@ class Schedule {
     finding.location = reading_.location;
     finding.timeline = Timeline{.columns = {"counter", "prev_count", "count", "true count"}};
     finding.counterexample = {{"width", values.show(width_)}};
-    for (const Term events : events_) add_value(finding.counterexample, events.name(), values.show(events));
+    for (const auto& [name, events] : events_) add_value(finding.counterexample, name, values.show(events));
     add_value(finding.counterexample, early.name(), values(early) != 0 ? "yes" : "no");
     for (const Row& row : rows_) {
       if (values(row.happens) == 0) continue;
@@ -193,7 +199,7 @@ class Schedule {
   Hardware hardware_{Symbolic(0), Symbolic::truth(truth(false)), Symbolic(0)};
   std::vector<Term> state_;
   std::vector<Term> rest_;
-  std::vector<Term> events_;
+  std::vector<std::pair<std::string, Term>> events_;
   std::vector<Call> calls_;
   std::vector<Row> rows_;
   Term possible_;

@@ -11,10 +11,9 @@ namespace {
 
 using model::Satisfiable;
 
-constexpr model::Effort query_effort{.steps = 15'000'000};
-constexpr model::Effort polish_effort{.steps = 300'000};
-/// After this many solver steps on one function, only easy queries are still answered.
-constexpr std::uint64_t patience = 90'000'000;
+constexpr unsigned polish_steps = 100'000;
+/// After so many queries' worth of solver steps on one function, only easy ones are still answered.
+constexpr unsigned queries_in_full = 4;
 constexpr std::uint64_t largest_error_number = 4095;
 
 }  // namespace
@@ -23,10 +22,20 @@ const Summary& Inquiry::run(const Program& program, const std::string& function,
   return summaries_.emplace_back(execute(program, function, world_, limits));
 }
 
-const model::Answer& Inquiry::solve(Term formula) {
+const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
   const auto [entry, is_new] = answers_.try_emplace(formula);
   if (is_new) {
-    entry->second = model::solve(formula, steps_spent_ > patience ? polish_effort : query_effort);
+    for (; homed_ < world_.inputs().size(); ++homed_) {
+      const Term input = world_.inputs()[homed_];
+      if (world_.find(input)->label->is_pointer) start_[input] = world_.home(input);
+    }
+    // The last witness often serves again.
+    if (!last_witness_.empty() && model::Evaluator(last_witness_)(formula) != 0)
+      return entry->second = {Satisfiable::yes, last_witness_};
+    entry->second = model::solve(
+        formula, {steps_spent_ > std::uint64_t{queries_in_full} * steps_ ? polish_steps : std::min(steps_, most_steps),
+                  &start_});
+    if (entry->second.satisfiable == Satisfiable::yes) last_witness_ = entry->second.witness;
     steps_spent_ += entry->second.steps;
   }
   return entry->second;
@@ -90,8 +99,7 @@ std::string Inquiry::replayed(const std::vector<Call>& calls, const model::Assig
 Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least) {
   for (const Call& call : calls) formula = formula & model::substitute(call.summary->exact(), call.inputs);
   const model::Answer& first = solve(formula);
-  if (first.satisfiable != Satisfiable::yes)
-    return {.found = first.satisfiable, .obstacle = "the solver's limit was reached"};
+  if (first.satisfiable != Satisfiable::yes) return {.found = first.satisfiable, .obstacle = solver_limit};
 
   Search search{.obstacle = "it needs pointers to unrelated objects to overlap"};
   for (const bool may_coincide : {false, true}) {
@@ -99,12 +107,12 @@ Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::ve
     model::Assignment witness = shrink(world_, formula, first.witness);
     if (model::Evaluator(witness)(placed) == 0) {
       const model::Answer& answer = solve(placed);
-      if (!answer.decided()) search.obstacle = "the solver's limit was reached";
+      if (!answer.decided()) search.obstacle = solver_limit;
       if (answer.satisfiable != Satisfiable::yes) continue;
       witness = shrink(world_, placed, answer.witness);
     }
     if (!least.empty()) {
-      witness = model::least_witness(placed, std::move(witness), least, polish_effort);
+      witness = model::least_witness(placed, std::move(witness), least, {polish_steps, &start_});
       Term kept = placed;
       model::Evaluator values(witness);
       values(placed);

@@ -15,6 +15,8 @@ struct Call {
   model::Substitution inputs;
 };
 
+inline constexpr const char* solver_limit = "the solver's limit was reached";
+
 struct Search {
   model::Satisfiable found = model::Satisfiable::unknown;
   /// Small, with a value for every input, and replayed.
@@ -27,12 +29,19 @@ struct Search {
 
 class Inquiry {
  public:
-  explicit Inquiry(const Program& program) : world_(program.pointer_width(), program.big_endian()) {}
+  /// Solver steps for one query: for what the answer rests on, and for what would only add to it.
+  static constexpr unsigned thorough = 8'000'000;
+  static constexpr unsigned brief = 150'000;
+
+  explicit Inquiry(const Program& program, unsigned steps = thorough)
+      : world_(program.pointer_width(), program.big_endian()), steps_(steps) {}
 
   World& world() { return world_; }
   const Summary& run(const Program& program, const std::string& function, const Limits& limits);
 
-  const model::Answer& solve(Term formula);
+  const model::Answer& solve(Term formula, unsigned most_steps = thorough);
+  /// Where not knowing only makes the answer more careful.
+  bool plainly_never(Term formula) { return solve(formula, brief).satisfiable == model::Satisfiable::no; }
   bool never(Term formula) { return solve(formula).satisfiable == model::Satisfiable::no; }
   bool sometimes(Term formula) { return solve(formula).satisfiable == model::Satisfiable::yes; }
 
@@ -46,6 +55,10 @@ class Inquiry {
 
   model::TermPool pool_;
   World world_;
+  unsigned steps_;
+  model::Assignment start_;  ///< each pointer at its home
+  std::size_t homed_ = 0;
+  model::Assignment last_witness_;
   std::deque<Summary> summaries_;
   std::unordered_map<Term, model::Answer> answers_;
   std::uint64_t steps_spent_ = 0;

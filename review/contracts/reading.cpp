@@ -30,6 +30,23 @@ Term unscaled(Term added, const std::vector<Term>& counted) {
   return scales && !counts(added[1]) ? unscaled(added[0], counted) : added;
 }
 
+/// Without the choices, made by other state, in which nothing is added.
+Term when_counting(Term added, const std::vector<Term>& counted) {
+  if (added.op() != Op::ite || depends_on_any(added[0], counted)) return added;
+  if (added[1].is(0) || added[2].is(0)) return when_counting(added[added[1].is(0) ? 2 : 1], counted);
+  return model::ite(added[0], when_counting(added[1], counted), when_counting(added[2], counted));
+}
+
+Term arm_adds_nothing(Term added, const std::vector<Term>& counted) {
+  if (added.op() != Op::ite || depends_on_any(added[0], counted)) return truth(added.is(0));
+  return model::ite(added[0], arm_adds_nothing(added[1], counted), arm_adds_nothing(added[2], counted));
+}
+
+Term adds_to(Term count, Term result) {
+  if (result.op() == Op::ite) return model::ite(result[0], adds_to(count, result[1]), adds_to(count, result[2]));
+  return model::eq(result, count + substitute(result, {{count, word_constant(0)}}));
+}
+
 /// What the stores put there, leaving out the constants with which a driver restarts its counter.
 Term stored_reading(const std::vector<const Effect*>& stores) {
   Term value;
@@ -122,7 +139,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
                   .final_count = run.finally(count),
                   .location = updates.back()->location};
   reading.added = substitute(reading.final_count, {{reading.count, word_constant(0)}});
-  reading.accumulates = model::eq(reading.final_count, reading.count + reading.added);
+  reading.accumulates = adds_to(reading.count, reading.final_count);
   if (reading.added.is_constant()) return std::nullopt;
   Term updating = truth(false);
   for (const Effect* update : updates) updating = updating | update->guard;
@@ -147,12 +164,15 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   reading.sources = sources_of(subject, reading.value, {reading.previous, reading.count});
   std::vector<Term> counted = reading.sources;
   if (reading.previous) counted.push_back(reading.previous);
-  reading.delta = unscaled(reading.added, counted);
+  const Term counting = when_counting(reading.added, counted);
+  reading.delta = unscaled(counting, counted);
 
   // Whether it counts at all is judged on an ordinary reading, so that skipping an awkward one is a failure.
   model::Substitution ordinary = reading_as(reading, 1);
   if (reading.previous) ordinary[reading.previous] = word_constant(0);
   reading.active = (updating | substitute(updating, ordinary)) & run.returns;
+  if (!subject.inquiry.never(reading.active & arm_adds_nothing(reading.added, counted)))
+    reading.delta = unscaled(reading.added, counted);
   if (reading.value.op() == Op::ite) {
     const auto is_read = [](const auto& self, Term value) -> Term {
       return value.op() == Op::ite ? model::ite(value[0], self(self, value[1]), self(self, value[2]))

@@ -56,7 +56,7 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
         subtracts(trap.operand))
       return truth(false);
   } else if (std::ranges::any_of(feeding, is_unknown)) {
-    if (!inquiry.never(trap.guard & ~trap.fails & ordinary)) return truth(false);
+    if (!inquiry.plainly_never(trap.guard & ~trap.fails & ordinary)) return truth(false);
   } else if (trap.kind != Kind::unset) {
     for (const Term test : model::subterms(trap.guard)) {
       if (test.op() != Op::ult && test.op() != Op::slt) continue;
@@ -72,7 +72,7 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
 
   const auto from_user = [&](Term input) { return nature_of(inquiry, setting, input) == Nature::user; };
   if (trap.kind != Kind::division && std::ranges::any_of(value_inputs(trap.fails), from_user)) {
-    if (inquiry.never(occurs & ordinary)) return truth(false);
+    if (inquiry.plainly_never(occurs & ordinary)) return truth(false);
     const Term accepted = accepted_event(inquiry, run);
     ordinary = ordinary & (accepted ? accepted : truth(false));
   }

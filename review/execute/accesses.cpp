@@ -35,7 +35,7 @@ Access Executor::access_to(const Value& pointer, unsigned size, const llvm::DITy
     for (const auto& [condition, candidate] : memory_.cases(address)) {
       const Pointer choice = world_.split(candidate);
       if (choice.object != nullptr) continue;
-      for (const Term part : summands(choice.stem ? choice.stem : world_.address(0))) {
+      for (const Term part : model::summands(choice.stem ? choice.stem : world_.address(0))) {
         const Input* input = world_.find(part);
         if (part.is(0) || (input != nullptr && input->label->is_pointer)) dereference(condition, part);
       }

@@ -123,7 +123,11 @@ void Executor::unroll(const llvm::Loop& loop) {
     if (round > 0 && condition != last_condition) ++uncertain_rounds;
     last_condition = condition;
     if (uncertain_rounds >= limits_.rounds || round == most_constant_rounds) {
-      summarise_loop(loop, std::move(edge));
+      state_ = edge.state;
+      frame_->at = header.getTerminator();
+      if (summary_.past_bound.is_false()) summary_.first_bound = location();
+      summary_.past_bound = summary_.past_bound | condition;
+      if (limits_.summarise_loops) summarise_loop(loop, std::move(edge));
       return;
     }
     frame_->pending[&header].push_back(std::move(edge));
@@ -147,13 +151,13 @@ bool Executor::may_write(const llvm::Loop& loop) const {
 /// effects stay in step by induction.
 void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
   const llvm::BasicBlock& header = *loop.getHeader();
-  const auto announce = [&](const Edge& arrival, const char* channel) -> Effect& {
+  const auto announce = [&](const Edge& arrival, const char* channel) {
     state_ = arrival.state;
     frame_->at = header.getTerminator();
     Effect effect{
         .kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = live_locals_};
     for (const Value& value : arrival.values) effect.arguments.push_back(value.term);
-    return record(std::move(effect));
+    record(std::move(effect));
   };
   // Locals get their addresses on first use, which must not come after the overwrite below.
   for (const llvm::BasicBlock* block : loop.blocks()) {
@@ -163,9 +167,7 @@ void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
       }
     }
   }
-  const Location start = announce(edge, "a loop goes on").location;
-  if (summary_.past_bound.is_false()) summary_.first_bound = start;
-  summary_.past_bound = summary_.past_bound | state_.path.condition();
+  announce(edge, "a loop goes on");
   const Input epoch{.origin = Origin::overwritten, .channel = "loop", .occurrence = next_occurrence("loop")};
   if (may_write(loop)) state_.memory = memory_.overwrite(state_.memory, epoch, true, live_locals_);
   // A local whose address escapes late in one round has escaped early in the next.

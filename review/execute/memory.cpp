@@ -16,20 +16,6 @@ bool is_kind(const Pointer& pointer, Object::Kind kind) {
 
 }  // namespace
 
-std::vector<Term> summands(Term sum) {
-  constexpr std::size_t most = 8;
-  std::vector<Term> parts{sum};
-  for (std::size_t index = 0; index < parts.size() && parts.size() < most;) {
-    if (parts[index].op() != Op::add) {
-      ++index;
-      continue;
-    }
-    parts.push_back(parts[index][1]);
-    parts[index] = parts[index][0];
-  }
-  return parts;
-}
-
 std::vector<std::pair<Term, Term>> Memory::cases(Term address) const {
   const auto chooses_pointer = [this](Term part) {
     for (; part.op() == Op::ite; part = part[2]) {
@@ -44,7 +30,7 @@ std::vector<std::pair<Term, Term>> Memory::cases(Term address) const {
   std::vector<std::pair<Term, Term>> found{{model::truth(true), address}};
   for (std::size_t index = 0; index < found.size();) {
     const auto [condition, candidate] = found[index];
-    std::vector<Term> parts = summands(candidate);
+    std::vector<Term> parts = model::summands(candidate);
     auto choice = std::ranges::find_if(parts, chooses_pointer);
     const Pointer pointer = world_.split(candidate);
     if (choice == parts.end() && pointer.object == nullptr && pointer.stem && pointer.stem.op() == Op::ite) {
@@ -125,8 +111,8 @@ Snapshot Memory::overwrite(Snapshot state, Input epoch, bool shared, std::set<co
 bool Memory::share_base(const Pointer& a, const Pointer& b) const {
   if (a.object != nullptr || b.object != nullptr) return a.object == b.object;
   if (!a.stem || !b.stem) return false;
-  const std::vector<Term> others = summands(b.stem);
-  return std::ranges::any_of(summands(a.stem), [&](Term part) {
+  const std::vector<Term> others = model::summands(b.stem);
+  return std::ranges::any_of(model::summands(a.stem), [&](Term part) {
     const Input* input = world_.find(part);
     return input != nullptr && input->label->is_pointer && std::ranges::find(others, part) != others.end();
   });

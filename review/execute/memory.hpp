@@ -74,7 +74,4 @@ class Memory {
   std::unordered_map<Term, std::set<const Object*>> locals_;
 };
 
-/// The terms that `sum` adds up.
-std::vector<Term> summands(Term sum);
-
 }  // namespace pmu::review::inline symbolic

@@ -54,7 +54,8 @@ int fit(const DIDerivedType& member, std::int64_t offset, unsigned size, llvm::A
       score = std::max(score, fit(*inner, inner_offset, size, hints));
     }
   }
-  return score + (is_named(member, hints) ? 2 : 0);
+  // Where nothing else tells, perf code means the config words and not the breakpoint fields that share their place.
+  return score + (is_named(member, hints) ? 4 : 0) + (member.getName().starts_with("config") && score > 0 ? 1 : 0);
 }
 
 std::string member_path(const std::string& object, llvm::StringRef member) {

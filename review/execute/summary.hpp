@@ -57,6 +57,8 @@ struct Limits {
   bool interrupts = false;  ///< an interrupt may get in before the first try of an exchange
   /// Which functions with a body are left as calls.
   std::function<bool(const std::string&)> summarise;
+  /// If not, what follows a loop's bound means nothing, and the formulas are smaller.
+  bool summarise_loops = true;
 };
 
 struct Summary {

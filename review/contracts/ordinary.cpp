@@ -42,6 +42,7 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   if (setting.profile.ranges.contains(input->label->field)) return Nature::bounded;
   if (input->label->field.starts_with("perf_event_attr.")) return Nature::user;
   const std::string name = last_name(*input->label);
+  if (setting.stand_ins() != nullptr && setting.stand_ins()->widths.contains(name)) return Nature::width;
   if (name.find("mask") != std::string::npos) return Nature::mask;
   const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits") || name.ends_with("_bits()");
   return sized && input->origin != Origin::device ? Nature::width : Nature::other;

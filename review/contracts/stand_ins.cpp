@@ -43,6 +43,16 @@ Unknowns sort_inputs(World& world, const StandIns& stand_ins, Term formula) {
   return unknowns;
 }
 
+/// Inputs of all ones or all zeros tell apart many more masks at once than the solver's own choice.
+model::Assignment extreme(model::Assignment witness, Term formula, const std::vector<Term>& inputs, bool ones) {
+  for (const Term input : inputs) {
+    model::Assignment bolder = witness;
+    bolder[input] = ones ? model::all_ones(input.width()) : 0;
+    if (model::Evaluator(bolder)(formula) != 0) witness = std::move(bolder);
+  }
+  return witness;
+}
+
 /// Fixes `others` as the witness has them. One with arguments becomes a table, since other constants may make its
 /// arguments those of another.
 void fix_inputs(const std::vector<Term>& others, model::Evaluator& values, Substitution& fixed) {
@@ -82,7 +92,7 @@ std::string deciding_guess(Inquiry& inquiry, const Setting& setting, Term formul
   Term whatever_results = formula;
   Term asked = formula & survives;
   for (int guess = 0; guess < most_guesses && inquiry.sometimes(asked); ++guess) {
-    model::Evaluator example(inquiry.solve(asked).witness);
+    model::Evaluator example(extreme(inquiry.solve(asked).witness, asked, unknowns.others, guess % 2 == 0));
     example(asked);
     Substitution fixed;
     for (const Term result : unknowns.results) {

@@ -36,6 +36,28 @@ void agree_on_result(Piece& piece) {
   piece.shapes.unify(*before, *after);
 }
 
+bool is_only_tested(TokenSpan tokens, std::size_t at) {
+  const Token& previous = token_at(tokens, at - 1);
+  const Token& next = token_at(tokens, at + 1);
+  if (previous.is("(") && next.is(")")) return token_at(tokens, at - 2).is_any({"if", "while"});
+  return previous.is_any({"(", "!", "&&", "||"}) && next.is_any({")", "&&", "||", ";"});
+}
+
+/// Where only its truth is used, a variable's type cannot matter, and the contracts know a flag by its type.
+void find_flags(Piece& piece) {
+  for (const Symbol& symbol : piece.symbols) {
+    if (symbol.kind != Symbol::Kind::variable || symbol.shared || !symbol.shape->is(Shape::Kind::unknown)) continue;
+    const auto only_tests = [&](const Version& version) {
+      return std::ranges::all_of(version.uses, [&](const Use& use) {
+        return use.name != symbol.name || (!use.in_helper && is_only_tested(version.main.tokens, use.position - 1));
+      });
+    };
+    if (!symbol.written && !symbol.is_constant() && std::ranges::all_of(piece.versions, only_tests)) {
+      piece.shapes.unify(*symbol.shape, piece.shapes.scalar("_Bool"));
+    }
+  }
+}
+
 }  // namespace
 
 void mark_novel(Item& before, Item& after) {
@@ -83,6 +105,7 @@ std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Sur
   }
   agree_on_result(*piece);
   piece->shapes.settle();
+  find_flags(*piece);
   return piece;
 }
 

@@ -1,12 +1,14 @@
 #include "review/fragment/consensus.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "review/fragment/assumptions.hpp"
 #include "review/fragment/source.hpp"
 #include "review/kernel/clang.hpp"
 #include "review/kernel/standalone.hpp"
 #include "review/system/parallel.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::review::fragment {
 namespace {
@@ -22,6 +24,19 @@ constexpr std::array possible_types{Guess{Wider::all, false, false},       Guess
                                     Guess{Wider::receivers, false, false}, Guess{Wider::receivers, true, false},
                                     Guess{Wider::odd, false, false},       Guess{Wider::even, false, false},
                                     Guess{Wider::all, true, false}};
+
+/// A mask or a cast that comes or goes may do nothing to a variable that is as narrow.
+std::vector<Guess> likely_types_of(const Piece& piece) {
+  std::vector<Guess> guesses(likely_types.begin(), likely_types.end());
+  for (const Version& version : piece.versions) {
+    for (const Token& token : version.novel) {
+      const std::string word = lower_case(token.text);
+      if (word == "0xff" || word == "u8") guesses.push_back({.wider = Wider::none, .narrow = "char"});
+      if (word == "0xffff" || word == "u16") guesses.push_back({.wider = Wider::none, .narrow = "short"});
+    }
+  }
+  return guesses;
+}
 
 Lines changed_lines(const Version& version) {
   Lines lines;
@@ -43,6 +58,16 @@ bool blames(const Finding& finding) {
   return finding.status == Status::introduced || finding.status == Status::remains;
 }
 
+/// With no finding on the property, an unnamed one that holds.
+Finding gravest(const Judgement& judgement, const std::string& property) {
+  for (const Status status : {Status::introduced, Status::remains, Status::undecided, Status::fixed, Status::holds}) {
+    for (const Finding& finding : judgement.findings) {
+      if (finding.property == property && finding.status == status) return finding;
+    }
+  }
+  return {.status = Status::holds};
+}
+
 class Panel {
  public:
   Panel(const Piece& piece, const Doubts& doubts, const std::string& architecture, const Profiles& profiles)
@@ -51,12 +76,13 @@ class Panel {
   Judgement decide() const {
     Judgement result = judge_all(Reading::least, std::span(likely_types).first(1))[0];
     const bool sure_enough = result.behaviour == Behaviour::changed && doubts_.of_change.empty();
-    if (sure_enough || !result.findings.empty()) confirm(result);
+    const auto is_decided = [](const Finding& finding) { return finding.status != Status::undecided; };
+    if (sure_enough || std::ranges::any_of(result.findings, is_decided)) confirm(result);
     for (Finding& finding : result.findings) weigh(finding);
 
     if (result.behaviour == Behaviour::changed && !doubts_.of_change.empty()) withhold(result, doubts_.of_change);
     if (result.behaviour == Behaviour::same) confirm_sameness(result);
-    if (result.behaviour == Behaviour::undecided) withhold(result, {});
+    if (result.behaviour == Behaviour::undecided) withhold(result, doubts_.of_sameness);
     return result;
   }
 
@@ -106,34 +132,38 @@ class Panel {
   }
 
   void confirm(Judgement& result) const {
-    for (const Judgement& second : judge_all(Reading::least, likely_types, sources(Reading::least, likely_types[0]))) {
+    for (const Judgement& second :
+         judge_all(Reading::least, likely_types_of(piece_), sources(Reading::least, likely_types[0]))) {
       if (result.behaviour == Behaviour::changed && second.behaviour != Behaviour::changed) {
         withhold(result, second.behaviour == Behaviour::same ? std::vector{type_needed()} : second.undecided);
       }
-      for (const Finding& finding : second.findings) {
-        const auto own = std::ranges::find_if(result.findings, [&](const Finding& known) {
-          return known.property == finding.property && known.clause == finding.clause;
-        });
-        if (own == result.findings.end() && finding.status == Status::holds) continue;
-        if (own == result.findings.end()) {
-          leave_undecided(result.findings.emplace_back(finding), type_needed());
-        } else if (own->status != finding.status && own->status != Status::undecided) {
-          leave_undecided(*own, finding.status == Status::undecided ? finding.summary : type_needed());
-        }
+      for (const Judgement* judgement : {&std::as_const(result), &second}) {
+        for (const Finding& finding : std::vector(judgement->findings)) reconcile(finding.property, result, second);
       }
     }
   }
 
+  /// Which clause of a property fails may depend on the types, but how gravely it fails must not.
+  void reconcile(const std::string& property, Judgement& result, const Judgement& second) const {
+    const Finding own = gravest(result, property);
+    const Finding other = gravest(second, property);
+    if (own.status == other.status || own.status == Status::undecided) return;
+    std::erase_if(result.findings, [&](const Finding& finding) { return finding.property == property; });
+    Finding& open = result.findings.emplace_back(own.property.empty() ? other : own);
+    leave_undecided(open, other.status == Status::undecided ? other.summary : type_needed());
+  }
+
   void confirm_sameness(Judgement& result) const {
     if (!doubts_.of_sameness.empty()) return withhold(result, doubts_.of_sameness);
-    const std::vector<Judgement> judgements = judge_all(Reading::most, possible_types);
-    const auto dissent =
-        std::ranges::find_if(judgements, [](const Judgement& j) { return j.behaviour != Behaviour::same; });
-    if (dissent == judgements.end()) return;
-    if (dissent->behaviour == Behaviour::undecided) return withhold(result, dissent->undecided);
-    withhold(result, {dissent == judgements.begin()
-                          ? "it is the same only if the lines and functions that are not shown ignore the change"
-                          : type_needed()});
+    const Judgement first = judge_all(Reading::most, std::span(possible_types).first(1))[0];
+    if (first.behaviour == Behaviour::undecided) return withhold(result, first.undecided);
+    if (first.behaviour == Behaviour::changed) {
+      return withhold(result, {"it is the same only if the lines and functions that are not shown ignore the change"});
+    }
+    for (const Judgement& other : judge_all(Reading::most, possible_types, sources(Reading::most, possible_types[0]))) {
+      if (other.behaviour == Behaviour::undecided) return withhold(result, other.undecided);
+      if (other.behaviour == Behaviour::changed) return withhold(result, {type_needed()});
+    }
   }
 
   void weigh(Finding& finding) const {

@@ -112,6 +112,16 @@ class Comparison {
   const Version& opposite_;
 };
 
+/// A bound or a sign is turned around, which no value of a constant makes into a rewording.
+bool swaps_operator(const Piece& piece) {
+  const auto is_lone_operator = [](const Version& version) {
+    return version.novel.size() == 1 && version.novel[0].kind == Token::Kind::punctuation;
+  };
+
+  const auto orders = [](const Version& version) { return version.novel[0].is_any({"<", "<=", ">", ">=", "+", "-"}); };
+  return std::ranges::all_of(piece.versions, is_lone_operator) && std::ranges::all_of(piece.versions, orders);
+}
+
 bool outlives_hunk(const Piece& piece, const std::string& variable) {
   return any_of(piece.on(Side::after).main.hooks, [&](const Hook& hook) {
     const bool unseen_follow =
@@ -162,7 +172,7 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
   }
   const Comparison before(piece, Side::before);
   const Comparison after(piece, Side::after);
-  if (!before.stands_alone() && !after.stands_alone()) {
+  if (!before.stands_alone() && !after.stands_alone() && !swaps_operator(piece)) {
     before.add_to(doubts, reshaped);
     after.add_to(doubts, reshaped);
   }

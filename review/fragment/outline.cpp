@@ -205,7 +205,7 @@ Tokens Item::all_tokens() const {
 
 std::string Item::title() const {
   if (kind == Kind::invocation) return key;
-  return name.empty() ? path + ":" + std::to_string(line) : name;
+  return name.empty() ? "the hunk at " + path.substr(path.rfind('/') + 1) + ":" + std::to_string(line) : name;
 }
 
 std::size_t declared_name(TokenSpan declaration) {

@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <utility>
 
 #include "review/fragment/reader.hpp"
 
@@ -99,7 +100,10 @@ Reader::Value Reader::binary(int least_precedence) {
   Value left = unary();
   while (precedence(peek()) >= least_precedence) {
     const Token& operation = next();
-    left = combine(operation, left, binary(precedence(operation) + 1));
+    const bool outer = std::exchange(in_shift_count_, in_shift_count_ || operation.is_any({"<<", ">>"}));
+    const Value right = binary(precedence(operation) + 1);
+    in_shift_count_ = outer;
+    left = combine(operation, left, right);
   }
   return left;
 }
@@ -113,6 +117,7 @@ Reader::Value Reader::combine(const Token& operation, const Value& left, const V
   for (const Value* operand : {&left, &right}) {
     if (operation.is_any({"&", "|"}) && operand->symbol != nullptr) operand->symbol->used_as_mask = true;
   }
+  right.shape->root().is_mask |= operation.is("&");
   if (compares) shapes_.liken(*left.shape, *right.shape);
   if (operation.is_any({"<", ">="}) && right.literal == 0U && left.shape->is(Kind::unknown)) {
     left.shape->root().is_signed = true;
@@ -213,6 +218,7 @@ Reader::Value Reader::postfix() {
       value = {value.shape};
     }
   }
+  value.shape->root().is_count |= in_shift_count_;
   return value;
 }
 

@@ -103,6 +103,7 @@ class Reader {
   unsigned loops_ = 0;
   unsigned switches_ = 0;
   bool in_case_label_ = false;
+  bool in_shift_count_ = false;
 };
 
 }  // namespace pmu::review::fragment

@@ -90,6 +90,7 @@ class Rebuilder {
     Doubts doubts = doubts_about(*piece, reshaped_names(change, changes_));
     std::ranges::copy(more.of_change, std::back_inserter(doubts.of_change));
     std::ranges::copy(more.of_sameness, std::back_inserter(doubts.of_sameness));
+    doubts.stand_ins.widths = names_of_widths(before, after);
     stand_ins_.add(*piece, doubts.stand_ins);
     return judge_piece(*piece, doubts, architecture_for(after.path), profiles_);
   }

@@ -33,6 +33,8 @@ struct Shape {
   bool variadic = false;
   bool receives = false;  ///< values flow into it
   bool is_signed = false;
+  bool is_mask = false;
+  bool is_count = false;  ///< of a shift
   Wide wide = Wide::no_sign;
   Shape* merged = nullptr;  ///< the shape that it turned out to be
 

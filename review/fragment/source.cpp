@@ -171,7 +171,10 @@ class Writer {
       if (is_parameter(piece_, symbol)) variables.insert(symbol.name);
     }
     for (const std::string& name : variables) {
-      const bool settable = shape_of(name).is_integer() || shape_of(name).is(Kind::pointer);
+      // A pointer that no shown line assigns, such as `event`, is taken to stay.
+      const Symbol* symbol = piece_.symbol(name);
+      const bool moves = symbol != nullptr ? symbol->written : shape_of(name).root().receives;
+      const bool settable = shape_of(name).is_integer() || (shape_of(name).is(Kind::pointer) && moves);
       if (settable && !piece_.is_private(name)) text += name + " = unseen_value(); ";
     }
     return "{" + text + "}";

@@ -75,7 +75,33 @@ void complete_period_filter(const Item& before, const Item& after, Surroundings&
                                ", computed from hw.sample_period and a target, is the new period; 0 counts as 1.");
 }
 
+/// How the judge names the value of a variable, a chain of members or a call. Empty for anything else.
+std::string name_of_value(TokenSpan value) {
+  if (token_at(value, 1).is("(") && closing(value, 1) + 1 == value.size()) return value[0].text + "()";
+  const auto in_chain = [](const Token& token) { return token.is_name() || token.is_any({"->", "."}); };
+  return !value.empty() && std::ranges::all_of(value, in_chain) ? value.back().text : "";
+}
+
 }  // namespace
+
+std::set<std::string> names_of_widths(const Item& before, const Item& after) {
+  const Tokens tokens = shown_on_both_sides(before, after);
+  const TokenSpan shown = tokens;
+  std::set<std::string> names;
+  for (std::size_t at = 0; at + 1 < shown.size(); ++at) {
+    if (!shown[at].is_any({"GENMASK", "GENMASK_ULL"}) || !shown[at + 1].is("(")) continue;
+    const TokenSpan arguments = shown.subspan(at + 2, closing(shown, at + 1) - at - 2);
+    const std::size_t end = find(arguments, "- 1, 0");
+    if (end + 4 != arguments.size()) continue;
+    const std::string name = name_of_value(arguments.first(end));
+    if (name.empty()) continue;
+    names.insert(name);
+    const TokenSpan assignment = shown.subspan(std::min(find(shown, name + " =") + 2, shown.size()));
+    names.insert(name_of_value(assignment.first(find(assignment, ";"))));
+  }
+  names.erase("");
+  return names;
+}
 
 Surroundings usual_surroundings(const Item& before, const Item& after) {
   const Tokens shown = shown_on_both_sides(before, after);

@@ -16,7 +16,8 @@ TypePrinter::TypePrinter(const Shapes& shapes, Guess guess) : shapes_(shapes), g
 
 bool TypePrinter::is_signed(const Shape& integer) const {
   if (!integer.is(Kind::unknown)) return integer.root().is_signed;
-  return guess_.is_signed || (guess_.heeds_uses && integer.root().is_signed);
+  if (!guess_.heeds_uses) return guess_.is_signed;
+  return integer.root().is_signed || (guess_.is_signed && !integer.root().is_mask);
 }
 
 std::string TypePrinter::tag(const Shape& record) const {
@@ -36,10 +37,10 @@ std::string TypePrinter::declare(const Shape& shape, const std::string& name) co
   }
   if (root.made_up) return "void " + name;
   using Wider = Guess::Wider;
-  const bool wide = guess_.wider == Wider::all || (guess_.wider == Wider::receivers && root.receives) ||
-                    guess_.wider == (numbers_.at(&root) % 2 == 0 ? Wider::even : Wider::odd) ||
-                    (guess_.heeds_uses && root.wide != Wide::no_sign);
-  return std::string(is_signed(root) ? "" : "unsigned ") + (wide ? "long long " : "int ") + name;
+  bool wide = guess_.wider == Wider::all || (guess_.wider == Wider::receivers && root.receives) ||
+              guess_.wider == (numbers_.at(&root) % 2 == 0 ? Wider::even : Wider::odd);
+  if (guess_.heeds_uses) wide = root.wide != Wide::no_sign || (wide && !root.is_count);
+  return std::string(is_signed(root) ? "signed " : "unsigned ") + (wide ? "long long" : guess_.narrow) + " " + name;
 }
 
 std::string TypePrinter::declare_function(const Shape& result, const std::string& name,

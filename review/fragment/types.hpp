@@ -10,9 +10,10 @@ namespace pmu::review::fragment {
 
 struct Guess {
   enum class Wider : std::uint8_t { none, all, receivers, odd, even };
-  Wider wider = Wider::all;  ///< which unknown integers have 64 bits; the others have 32
+  Wider wider = Wider::all;  ///< which unknown integers have 64 bits; the others are narrow
   bool is_signed = false;
   bool heeds_uses = true;  ///< what the uses suggest of a width or a sign comes first
+  const char* narrow = "int";
 };
 
 class TypePrinter {

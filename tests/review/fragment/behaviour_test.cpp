@@ -113,6 +113,12 @@ TEST_CASE("a new test of an unknown function shows as another return value") {
   CHECK(report.differences[0].before != report.differences[0].after);
 }
 
+TEST_CASE("a change that no value of an unknown constant undoes is one") {
+  CHECK(behaviour_of("-\tif (event->hw.idx < DEMO_SLOTS)\n+\tif (event->hw.idx <= DEMO_SLOTS)\n \t\tstart();\n") ==
+        "changed");
+  CHECK(behaviour_of("-\tevent->hw.config = DEMO_ON | DEMO_USER;\n+\tevent->hw.config = 0;\n") == "changed");
+}
+
 TEST_CASE("changed constant data is a change") {
   CHECK(behaviour_of("-#define DEMO_MASK GENMASK(7, 4)\n+#define DEMO_MASK GENMASK(7, 3)\n") == "changed");
   CHECK(behaviour_of("-PMU_FORMAT_ATTR(level, \"config:0-7\");\n+PMU_FORMAT_ATTR(level, \"config:0-6\");\n") ==

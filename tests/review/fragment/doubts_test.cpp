@@ -22,6 +22,11 @@ TEST_CASE("an unknown constant may be the literal that it replaces") {
   CHECK_NEEDS("DEMO_SHIFT", "-\tevent->hw.config |= 1 << DEMO_SHIFT;\n+\tevent->hw.config |= BIT(DEMO_SHIFT);\n");
 }
 
+TEST_CASE("an unknown constant may be the argument that it replaces") {
+  CHECK_NEEDS("DEMO_SLOT", "-\tevent->hw.config = lookup(3);\n+\tevent->hw.config = lookup(DEMO_SLOT);\n");
+  CHECK_NEEDS("DEMO_SLOT", "-\tevent->hw.config = table[3];\n+\tevent->hw.config = table[DEMO_SLOT];\n");
+}
+
 TEST_CASE("an unknown function may be the code that it replaces") {
   CHECK_NEEDS("level_of", "-\tevent->hw.config = event->attr.config & 7;\n+\tevent->hw.config = level_of(event);\n");
   CHECK_NEEDS("demo_stop", "-\tevent->hw.state |= 1;\n+\tdemo_stop(event);\n");
@@ -36,6 +41,7 @@ TEST_CASE("an unknown variable may hold the value that it replaces") {
 TEST_CASE("a guessed type decides nothing") {
   CHECK_NEEDS("type", "-\ttotal = (u64)rate * length;\n+\ttotal = rate * length;\n");
   CHECK_NEEDS("type", "-\tuse(sample & 0xffffffff);\n+\tuse(sample);\n");
+  CHECK_NEEDS("type", "-\tevent->hw.config = unit->lane & 0xff;\n+\tevent->hw.config = unit->lane;\n");
 }
 
 TEST_CASE("a changed type or macro with unseen uses is never the same") {

@@ -101,6 +101,9 @@ class TreeCheck {
     const Architecture* const fallback = workspace_.chosen() != nullptr ? workspace_.chosen() : &architectures.front();
     if (chosen.empty() && fallback->may_use(edit.path())) chosen.push_back(fallback);
     if (chosen.empty()) add_unbuilt(edit.path());
+    if (!edit.old_path.empty() && edit.old_path != edit.new_path && !changes_build_rules_) {
+      tally_.add_gap(edit.old_path + " goes away, and the patch changes no Makefile that may list it");
+    }
     for (const Architecture* each : chosen) comparisons_.push_back({{edit.old_path}, {edit.new_path}, each});
   }
 

@@ -55,12 +55,16 @@ struct Posting {
   std::map<unsigned, const Letter*> parts;
 };
 
-std::vector<Posting> postings_of(const std::vector<Letter>& letters) {
+std::vector<Posting> postings_of(const std::vector<Letter>& letters, std::vector<std::string>& remarks) {
   std::vector<Posting> postings;
   std::set<std::pair<std::string_view, std::string_view>> seen;
   for (const Letter& letter : letters) {
     const Tag tag = tag_of(letter.heading.subject);
-    if (tag.is_reply && letters.size() > 1) continue;
+    if (tag.is_reply && letters.size() > 1) {
+      if (contains(letter.body, "\n@@ -"))
+        remarks.push_back("left out the diff in " + quoted_line(letter.heading.subject));
+      continue;
+    }
     if (!letter.heading.message_id.empty() && !seen.emplace(letter.heading.message_id, letter.heading.subject).second) {
       continue;
     }
@@ -84,7 +88,7 @@ bool supersedes(const Posting& newer, const Posting& older) {
 
 Series assemble_series(const std::vector<Letter>& letters) {
   Series series;
-  const std::vector<Posting> postings = postings_of(letters);
+  const std::vector<Posting> postings = postings_of(letters, series.remarks);
   for (const Posting& posting : postings) {
     if (std::ranges::any_of(postings, [&](const Posting& other) { return supersedes(other, posting); })) {
       series.remarks.push_back(fmt::format("left out version {} of {}, which a later version replaces",

@@ -80,6 +80,15 @@ TEST_CASE("changes that are never compiled are named, and do not pass") {
   CHECK(check(appending("#ifdef CONFIG_X86_64\n#define ADDED 1\n#endif")).status == 0);
 }
 
+TEST_CASE("a renamed file is compared with its old self") {
+  const std::string moved = "arch/x86/events/moved.c";
+  const std::string rename =
+      "diff --git a/" + file + " b/" + moved + "\nrename from " + file + "\nrename to " + moved + "\n";
+  const Json report = report_of(check(rename + kernel_diff(file, "{\n\treturn 0;", "{\n\treturn 1;")));
+  CHECK(report["differences"][0]["function"] == "not_visible");
+  CHECK_CONTAINS(report["undecided"].dump(), "changes no Makefile");
+}
+
 TEST_CASE("a build that breaks on one architecture is a finding, and on all an error") {
   const std::string diff = appending("_Static_assert(sizeof(long) == 8, \"narrow\");");
   const Outcome outcome = check(diff, {});

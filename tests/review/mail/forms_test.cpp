@@ -106,9 +106,10 @@ TEST_CASE("a thread gives its latest series, in order") {
                                   part("[PATCH v2 00/10] Cover, with an interdiff") + part("[PATCH v2 01/10] One"));
   CHECK(subjects_of(series) ==
         std::vector<std::string>{"[PATCH v2 01/10] One", "[PATCH v2 03/10] Three", "[PATCH v2 10/10] Ten"});
-  REQUIRE(series.remarks.size() == 2);
-  CHECK_CONTAINS(series.remarks[0], "left out version 1");
-  CHECK_CONTAINS(series.remarks[1], "only 3 of the series' 10");
+  REQUIRE(series.remarks.size() == 3);
+  CHECK_CONTAINS(series.remarks[0], "left out the diff in \"Re: ");
+  CHECK_CONTAINS(series.remarks[1], "left out version 1");
+  CHECK_CONTAINS(series.remarks[2], "only 3 of the series' 10");
 }
 
 TEST_CASE("a mail that came twice counts once, and unnumbered patches keep their order") {

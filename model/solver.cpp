@@ -47,15 +47,18 @@ Answer solve(Term formula, Effort effort) {
   const unsigned all = effort.steps;
   if (effort.start != nullptr) {
     const auto search_on = [&](Term same, unsigned steps) { return by_local_search(same, *effort.start, 8 * steps); };
+    const auto in_full = [](Term left, unsigned steps) {
+      return first_to_decide(left, steps,
+                             {{by_abstraction, steps / 10}, {bits, 250'000}, {cases, steps / 4}, {bits, steps}});
+    };
+    const auto merging = [&](Term same, unsigned steps) { return by_sweeping(same, steps, in_full); };
     return first_to_decide(formula, all,
-                           {{cases, 40'000},
+                           {{cases, 20'000},
                             {integers, 20'000},
-                            {bits, 60'000},
+                            {by_symbolic_range, 100'000},
+                            {bits, 80'000},
                             {search_on, 600'000},
-                            {by_abstraction, all / 10},
-                            {bits, 250'000},
-                            {cases, all / 4},
-                            {bits, all}});
+                            {merging, all}});
   }
   return first_to_decide(formula, all,
                          {{integers, 20'000},

@@ -8,6 +8,13 @@ namespace {
 
 constexpr Bits widest_counter = 64;
 
+/// What a shift amount is made from by constants and casts alone.
+Term core_of(Term amount) {
+  std::vector<Term> varying = amount.operands();
+  std::erase_if(varying, [](Term operand) { return operand.is_constant(); });
+  return varying.size() == 1 && amount.op() != Op::input && amount.op() != Op::ite ? core_of(varying[0]) : amount;
+}
+
 }  // namespace
 
 Term width_input(Term formula) {
@@ -17,7 +24,8 @@ Term width_input(Term formula) {
     if (!shifts || term[1].is_constant()) continue;
     std::vector<Term> inputs = subterms_outside_inputs(term[1]);
     std::erase_if(inputs, [](Term used) { return used.op() != Op::input; });
-    if (inputs.size() == 1) ++votes.try_emplace(inputs[0].id(), 0, inputs[0]).first->second.first;
+    const Term decider = inputs.size() == 1 ? inputs[0] : core_of(term[1]);
+    ++votes.try_emplace(decider.id(), 0, decider).first->second.first;
   }
   const auto winner = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second.first; });
   return winner == votes.end() ? Term() : winner->second.second;

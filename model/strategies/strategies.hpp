@@ -28,6 +28,9 @@ Answer by_abstraction(Term formula, unsigned steps);
 /// Takes a counter's mask for a variable, and masking for a remainder. Never answers yes.
 Answer by_symbolic_range(Term formula, unsigned steps);
 
+/// Merges the subterms that it can prove equal, and hands on what is left.
+Answer by_sweeping(Term formula, unsigned steps, const Strategy& then);
+
 /// Decides one case for each value of an input that sets a shift amount, such as a counter's width.
 Answer by_cases(Term formula, unsigned steps, const Strategy& each_case);
 

@@ -182,6 +182,11 @@ CounterFacts Subject::counter_facts() {
 }
 
 void Subject::claim(Claim claim) {
+  const bool untouched = claim.before && claim.before->fails == claim.after.fails &&
+                         claim.before->applies == claim.after.applies && claim.before->outputs == claim.after.outputs &&
+                         claim.before->incomplete == claim.after.incomplete;
+  const Function* old_code = untouched ? setting.before->function(name()) : nullptr;
+  if (old_code != nullptr && old_code->fingerprint == setting.after->function(name())->fingerprint) return;
   for (Case* side : {claim.before ? &*claim.before : nullptr, &claim.after}) {
     if (side != nullptr)
       side->applies = side->applies & hardware_domain(inquiry, setting, failure(*side), claim.assumptions);

@@ -42,9 +42,10 @@ struct Claim {
 /// A function that plays a role, before and after the patch. Runs are made on demand.
 class Subject {
  public:
-  Subject(const Setting& setting, std::string before, std::string after, std::set<std::string> to_run, unsigned rounds)
+  Subject(const Setting& setting, std::string before, std::string after, std::set<std::string> to_run, unsigned rounds,
+          unsigned steps)
       : setting(setting),
-        inquiry(*setting.after),
+        inquiry(*setting.after, steps),
         before_(std::move(before)),
         after_(std::move(after)),
         to_run_(std::move(to_run)),

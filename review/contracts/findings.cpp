@@ -11,22 +11,28 @@ namespace {
 constexpr unsigned farthest_caller = 3;
 constexpr unsigned loop_bounds[] = {2, 9, 34};
 
+/// Undefined operations are many, and each is easy or else beyond reach.
+constexpr unsigned defined_steps = 1'000'000;
+
 bool is_undecided(const Finding& finding) { return finding.status == Status::undecided; }
 
 class Examiner {
  public:
   Examiner(const Setting& setting, const Changes* changes) : setting_(setting), changes_(changes) {}
 
-  Inspection run() {
+  Inspection run(bool proved_same) {
     const Program& program = *setting_.after;
     const std::vector<std::string> affected =
-        changes_ != nullptr ? with_callers(program, changes_->functions, farthest_caller) : own_functions();
+        changes_ != nullptr ? with_callers(program, changes_->functions, proved_same ? 0 : farthest_caller)
+                            : own_functions();
     for (const Contract* contract : {&counter_contract, &arming_contract, &nonzero_period_contract, &limit_contract,
                                      &filter_contract, &register_contract}) {
       for (const std::string& name : affected) {
         if (program.function(name) != nullptr && plays_role(*contract, name)) add(examine(*contract, name));
       }
     }
+    // A proof of sameness has already shown that nothing new is undefined.
+    if (proved_same) return std::move(result_);
     for (const std::string& name : changes_ != nullptr ? with_callers(program, changes_->functions, 0) : affected) {
       const Function* function = program.function(name);
       const bool is_entry = function != nullptr && (function->exported || function->address_taken);
@@ -75,7 +81,8 @@ class Examiner {
     Inspection found;
     for (const unsigned rounds : loop_bounds) {
       Subject subject(setting_, counterpart(contract, name), name,
-                      changes_ != nullptr ? changes_->to_run : std::set<std::string>(), rounds);
+                      changes_ != nullptr ? changes_->to_run : std::set<std::string>(), rounds,
+                      &contract == &defined_contract ? defined_steps : Inquiry::thorough);
       try {
         contract.state(subject);
       } catch (const Unmodelled& unmodelled) {
@@ -124,6 +131,8 @@ class Examiner {
 
 }  // namespace
 
-Inspection run_contracts(const Setting& setting, const Changes* changes) { return Examiner(setting, changes).run(); }
+Inspection run_contracts(const Setting& setting, const Changes* changes, bool proved_same) {
+  return Examiner(setting, changes).run(proved_same);
+}
 
 }  // namespace pmu::review::inline symbolic

@@ -7,6 +7,6 @@
 namespace pmu::review::inline symbolic {
 
 /// For what `changes` can affect; with none, for the whole file.
-Inspection run_contracts(const Setting& setting, const Changes* changes);
+Inspection run_contracts(const Setting& setting, const Changes* changes, bool proved_same);
 
 }  // namespace pmu::review::inline symbolic

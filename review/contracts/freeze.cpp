@@ -231,9 +231,12 @@ Case handler_read(Subject& subject, const Reading& reading, Term width, const Co
     finding.conditions = {"the counter overflows"};
   };
   const auto fits = [&](Term value) { return spec::fits(word(value), word(width)).value; };
-  return {.applies = substitute(reading.active, given) & spec::is_counter_width(word(width)).value &
-                     fits(reading.previous) & fits(reading.value),
-          .fails = too_many ? model::ult(right, added) : model::ult(added, right),
+  const Term applies = substitute(reading.active, given) & spec::is_counter_width(word(width)).value &
+                       fits(reading.previous) & fits(reading.value);
+  return {.applies = applies,
+          .fails = subject.inquiry.never(applies & model::ne(right, added)) ? truth(false)
+                   : too_many                                               ? model::ult(right, added)
+                                                                            : model::ult(added, right),
           .outputs = {added},
           .calls = {{reading.run, given}},
           .least = {width, reading.previous, reading.value},

@@ -48,6 +48,9 @@ class Inquiry {
   /// An input that makes `formula` true and on which the calls replay. The terms of `least` are minimised in order.
   Search find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least = {});
 
+  /// Kept for `accepted_event`, which is costly.
+  std::map<const Summary*, Term> accepted_events;
+
  private:
   Term sensible_pointers(Term formula, bool may_coincide);
   model::Assignment completed(Term formula, const model::Assignment& witness);

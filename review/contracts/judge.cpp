@@ -19,8 +19,9 @@ void append_new(std::vector<std::string>& list, const std::vector<std::string>& 
   }
 }
 
-Inspection all_contracts(const Setting& setting, const Changes* changes, Program* before, Program& after) {
-  Inspection found = run_contracts(setting, changes);
+Inspection all_contracts(const Setting& setting, const Changes* changes, Program* before, Program& after,
+                         bool proved_same = false) {
+  Inspection found = run_contracts(setting, changes, proved_same);
   // Last, since it may link other files into the programs.
   std::ranges::move(check_formats(before, after, changes, setting.revision != nullptr),
                     std::back_inserter(found.findings));
@@ -55,7 +56,8 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles) {
   const Changes changes = find_changes(before, after);
   const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
   Judgement judgement = judge_behaviour(setting, changes);
-  Inspection found = all_contracts(setting, &changes, &before, after);
+
+  Inspection found = all_contracts(setting, &changes, &before, after, judgement.behaviour == Behaviour::same);
   judgement.findings = std::move(found.findings);
   append_new(found.assumptions, judgement.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);

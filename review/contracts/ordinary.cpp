@@ -12,6 +12,8 @@ namespace {
 
 using model::Op;
 
+constexpr std::size_t largest_acceptance = 4000;
+
 std::string last_name(const Label& label) {
   const std::string& name = label.field.empty() ? label.name : label.field;
   return name.substr(name.find_last_of(">.") + 1);
@@ -32,6 +34,34 @@ model::Substitution apart(World& world, Term formula) {
       renamed[term] = model::input(fmt::format("in event_init {}", term.id()), term.width());
   }
   return renamed;
+}
+
+Term acceptance(Inquiry& inquiry, const Summary& run) {
+  const Program& program = *run.program;
+  const Term event = event_of(inquiry.world(), run);
+  std::vector<std::string> initialisers;
+  for (const auto& [name, function] : program.functions()) {
+    if (program.roles(name).contains("pmu.event_init")) initialisers.push_back(name);
+  }
+  if (std::ranges::count(initialisers, run.function) != 0) return model::truth(true);
+  // With several, which one belongs to this function is not known.
+  if (!event || initialisers.size() != 1 || program.reachable(initialisers[0]).contains(run.function)) return {};
+  try {
+    const Summary& init = inquiry.run(program, initialisers[0], {.summarise = summarise_all_but(program, {})});
+    Term accepted = init.exact() & init.returns & model::is_zero(init.result);
+    for (const Effect& effect : init.effects) {
+      // Another file may refuse the event.
+      const bool unseen = effect.kind == Effect::Kind::call && effect.result &&
+                          std::ranges::count(effect.arguments, init.parameters[0]) != 0;
+      if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
+    }
+    if (model::subterms(accepted).size() > largest_acceptance) return {};
+    model::Substitution renamed = apart(inquiry.world(), accepted);
+    renamed[init.parameters[0]] = event;
+    return model::substitute(accepted, renamed);
+  } catch (const Unmodelled&) {
+    return {};
+  }
 }
 
 }  // namespace
@@ -91,30 +121,9 @@ Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std
 }
 
 Term accepted_event(Inquiry& inquiry, const Summary& run) {
-  const Program& program = *run.program;
-  const Term event = event_of(inquiry.world(), run);
-  std::vector<std::string> initialisers;
-  for (const auto& [name, function] : program.functions()) {
-    if (program.roles(name).contains("pmu.event_init")) initialisers.push_back(name);
-  }
-  if (std::ranges::count(initialisers, run.function) != 0) return model::truth(true);
-  // With several, which one belongs to this function is not known.
-  if (!event || initialisers.size() != 1 || program.reachable(initialisers[0]).contains(run.function)) return {};
-  try {
-    const Summary& init = inquiry.run(program, initialisers[0], {.summarise = summarise_all_but(program, {})});
-    Term accepted = init.exact() & init.returns & model::is_zero(init.result);
-    for (const Effect& effect : init.effects) {
-      // Another file may refuse the event.
-      const bool unseen = effect.kind == Effect::Kind::call && effect.result &&
-                          std::ranges::count(effect.arguments, init.parameters[0]) != 0;
-      if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
-    }
-    model::Substitution renamed = apart(inquiry.world(), accepted);
-    renamed[init.parameters[0]] = event;
-    return model::substitute(accepted, renamed);
-  } catch (const Unmodelled&) {
-    return {};
-  }
+  const auto [known, is_new] = inquiry.accepted_events.try_emplace(&run);
+  if (is_new) known->second = acceptance(inquiry, run);
+  return known->second;
 }
 
 }  // namespace pmu::review::inline symbolic

@@ -90,13 +90,27 @@ Term bit_length(Term mask) {
   return model::resize(length, 64);
 }
 
-Term least(Term a, Term b) { return model::ite(model::ult(b, a), b, a); }
+/// Whether `part` is the mask's width, or 64 less that. It is then far easier on the solver than counting the bits.
+bool gives_masks(Term mask, Term part, bool complement) {
+  for (unsigned width = 1; width < 64; ++width) {
+    if (!substitute(mask, {{part, constant(complement ? 64 - width : width, part.width())}}).is(model::all_ones(width)))
+      return false;
+  }
+  return true;
+}
+
+Term least(Term a, Term b) { return b.is(64) ? a : a.is(64) ? b : model::ite(model::ult(b, a), b, a); }
 
 }  // namespace
 
 /// Distributes over choices, so that a choice between two constant widths stays one.
 Term width_of_mask(Term mask) {
   if (mask.op() == Op::ite) return model::ite(mask[0], width_of_mask(mask[1]), width_of_mask(mask[2]));
+  for (const Term term : mask.is_constant() ? std::vector<Term>() : model::subterms(mask)) {
+    if (term.is_constant() || term.width() < 8) continue;
+    if (gives_masks(mask, term, false)) return model::resize(term, 64);
+    if (gives_masks(mask, term, true)) return word_constant(64) - model::resize(term, 64);
+  }
   return model::ite(model::is_zero(mask), word_constant(64), bit_length(mask));
 }
 

@@ -11,6 +11,7 @@ using Kind = Trap::Kind;
 
 /// The most that a count of unknown origin, such as a loop's bound, is trusted to be.
 constexpr std::uint64_t modest_count = 2;
+constexpr std::size_t small_formula = 100;
 
 bool subtracts(Term term) {
   if (term.op() == Op::input) return false;
@@ -52,11 +53,13 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
   if (trap.kind == Kind::division) {
     // A divisor may be shifted or cut down to 0. That state which we do not know is 0, or cancels, proves nothing.
     for (const Term input : feeding) ordinary = ordinary & ~model::is_zero(input);
-    if (std::ranges::any_of(feeding, is_unknown) && model::subterms(trap.operand).size() < 64 &&
+    if (std::ranges::any_of(feeding, is_unknown) && model::subterms(trap.operand).size() < small_formula &&
         subtracts(trap.operand))
       return truth(false);
   } else if (std::ranges::any_of(feeding, is_unknown)) {
-    if (!inquiry.plainly_never(trap.guard & ~trap.fails & ordinary)) return truth(false);
+    // It counts only if no value of that state would avoid it.
+    if (model::subterms(occurs).size() > small_formula || !inquiry.plainly_never(trap.guard & ~trap.fails & ordinary))
+      return truth(false);
   } else if (trap.kind != Kind::unset) {
     for (const Term test : model::subterms(trap.guard)) {
       if (test.op() != Op::ult && test.op() != Op::slt) continue;

@@ -47,6 +47,11 @@ class Trial {
       std::vector<Call> calls = before.calls;
       calls.insert(calls.end(), after_.calls.begin(), after_.calls.end());
       if (!shown(after_, newly & plausible_failure(after_), calls)) return undecided(why_not(after_));
+      const StandIns* stand_ins = subject_.setting.stand_ins();
+      if (stand_ins != nullptr && stand_ins->partial && !proved(before)) {
+        return undecided("the old code fails too, on other input, so the rest of the function is needed: " +
+                         finding_.summary);
+      }
       const std::string guess = deciding_guess(inquiry_, subject_.setting, newly & failure(after_), subject_.runs());
       return guess.empty() ? with(Status::introduced) : undecided(guess);
     }

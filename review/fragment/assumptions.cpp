@@ -32,6 +32,9 @@ void StandInList::add(const Piece& piece, const StandIns& stand_ins) {
     if (!names.empty()) names_by_claim_[claim].merge(names);
   };
   for (const Symbol& symbol : piece.symbols) {
+    if (symbol.stand_in && symbol.kind == Symbol::Kind::function && !symbol.acts && reads_counter(piece, symbol)) {
+      add("Reads the counter, and writes no memory", {symbol.name});
+    }
     if (symbol.typed_by_cast) add("An undeclared local has the type of the cast assigned to it", {symbol.name});
     if (symbol.stand_in && symbol.kind == Symbol::Kind::variable && !symbol.is_constant()) {
       add("Undeclared, and so inputs of any value", {symbol.name});

@@ -172,7 +172,11 @@ class Panel {
       // Unseen lines usually keep operands in range, and an unknown input stands for more than they let through.
       if (finding.status == Status::introduced && bounds_are_shown(piece_, finding.location.line)) return;
       leave_undecided(finding, "the range of the operands is needed: " + finding.summary);
-    } else if (finding.status == Status::remains && !(piece_.has_start && piece_.has_end)) {
+    } else if (!doubts_.stand_ins.partial) {
+      return;
+    } else if (const std::string input = new_input(piece_); finding.status == Status::introduced && !input.empty()) {
+      leave_undecided(finding, "the range of " + input + " is needed: " + finding.summary);
+    } else if (finding.status == Status::remains) {
       leave_undecided(finding, "the rest of the function is needed: " + finding.summary);
     }
   }

@@ -170,6 +170,7 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
     if (symbol.is_constant()) doubts.stand_ins.constants.insert(symbol.name);
     if (symbol.stand_in && symbol.kind == Symbol::Kind::function) doubts.stand_ins.functions.insert(symbol.name);
   }
+  doubts.stand_ins.partial = !piece.has_start || !piece.has_end;
   const Comparison before(piece, Side::before);
   const Comparison after(piece, Side::after);
   if (!before.stands_alone() && !after.stands_alone() && !swaps_operator(piece)) {
@@ -178,6 +179,15 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
   }
   weigh_declarations(piece, doubts);
   return doubts;
+}
+
+std::string new_input(const Piece& piece) {
+  const std::vector<Use>& old_uses = piece.on(Side::before).uses;
+  for (const Use& use : piece.on(Side::after).uses) {
+    if (use.changed && use.stand_in && use.reads && std::ranges::count(old_uses, use.name, &Use::name) == 0)
+      return use.name;
+  }
+  return "";
 }
 
 bool bounds_are_shown(const Piece& piece, unsigned line) {

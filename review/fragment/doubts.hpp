@@ -18,4 +18,7 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped);
 /// Whether the shown lines tell enough of the operands on this line to blame the patch for undefined behaviour there.
 bool bounds_are_shown(const Piece& piece, unsigned line);
 
+/// An undeclared variable or member that only the new code reads, or "".
+std::string new_input(const Piece& piece);
+
 }  // namespace pmu::review::fragment

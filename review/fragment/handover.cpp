@@ -81,6 +81,16 @@ std::map<const Hook*, std::vector<std::string>> variables_left_unset(const Versi
   return unset;
 }
 
+bool awaits_exchange(const Body& body, const Hook& hook) {
+  bool after_read = false;
+  for (std::size_t at = 0; at < body.tokens.size(); ++at) {
+    const bool exchanges = body.tokens[at].text.ends_with("cmpxchg");
+    if (exchanges && at > hook.first) return after_read;
+    if (at < hook.first) after_read = !exchanges && (after_read || body.tokens[at].is("local64_read"));
+  }
+  return false;
+}
+
 bool reads_counter(const Piece& piece, const Symbol& function) {
   for (const Version& version : piece.versions) {
     const Tokens& tokens = version.main.tokens;

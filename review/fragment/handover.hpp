@@ -20,4 +20,7 @@ std::map<const Hook*, std::vector<std::string>> variables_left_unset(const Versi
 /// Whether the result of this unknown function is stored in `prev_count`, which makes it a reading of the device.
 bool reads_counter(const Piece& piece, const Symbol& function);
 
+/// Whether the hook lies between the read of a cell and the exchange that retries if the cell has changed since.
+bool awaits_exchange(const Body& body, const Hook& hook);
+
 }  // namespace pmu::review::fragment

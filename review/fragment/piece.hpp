@@ -24,8 +24,9 @@ struct Symbol {
   bool in_case_label = false;
   bool used_as_mask = false;
   bool typed_by_cast = false;
-  bool acts = false;       ///< a function that is called for its effects
-  bool is_lvalue = false;  ///< a "function" whose result is assigned or has members: a macro for some object
+  bool is_expected_value = false;  ///< of an exchange that updates it, and so a local
+  bool acts = false;               ///< a function that is called for its effects
+  bool is_lvalue = false;          ///< a "function" whose result is assigned or has members: a macro for some object
 
   /// Named as macros and enumerators are, and used as one.
   bool is_constant() const;

@@ -239,7 +239,10 @@ Reader::Value Reader::call(const Value& function) {
     if (!argument.is_address) continue;
     // The callee may set what it is given the address of.
     if (symbol->stand_in && argument.symbol == nullptr) symbol->acts = true;
-    if (!symbol->stand_in && argument.symbol != nullptr && argument.symbol->read) argument.symbol->written = true;
+    if (!symbol->stand_in && argument.symbol != nullptr && argument.symbol->read) {
+      argument.symbol->written = true;
+      argument.symbol->is_expected_value |= index == 1 && symbol->name.ends_with("try_cmpxchg");
+    }
   }
   return {.shape = called.target, .symbol = symbol};
 }

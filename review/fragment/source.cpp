@@ -90,15 +90,21 @@ class Writer {
     for (const Tokens& enumeration : piece_.enumerations) text_ += spelled(enumeration) + ";\n";
   }
 
+  const char* purity(const Symbol& function) const {
+    if (function.acts) return "";
+    if (function.stand_in && reads_counter(piece_, function)) return "__attribute__((__pure__)) ";
+    return function.stand_in && wary_ ? "" : "__attribute__((__const__)) ";
+  }
+
   /// Variables are defined, not just declared, since only then does the debug information name their members.
   void declare(const Symbol& symbol) {
     if (symbol.kind == Symbol::Kind::function) {
       if (std::ranges::count(version_.helpers, symbol.name, &Body::name) != 0 || symbol.name == version_.main.name)
         return;
       const Shape& shape = symbol.shape->root();
-      const bool acts = symbol.acts || (symbol.stand_in && (wary_ || reads_counter(piece_, symbol)));
+
       const Shape object{.kind = Kind::pointer, .target = shape.target};
-      text_ += acts ? "" : "__attribute__((__const__)) ";
+      text_ += purity(symbol);
       text_ += types_.declare_function(symbol.is_lvalue ? object : *shape.target, symbol.name, shape.members,
                                        shape.variadic);
       text_ += symbol.is_lvalue ? fmt::format(";\n#define {0}(...) (*{0}(__VA_ARGS__))\n", symbol.name) : ";\n";
@@ -119,7 +125,10 @@ class Writer {
   bool returns_value() const { return version_.main.result->root().spelling != "void"; }
 
   void declare_unseen_lines() {
-    text_ += "void unseen_lines(int place, ...);\nunsigned long long unseen_value(void);\n";
+    text_ +=
+        "void unseen_lines(int place, ...);\n"
+        "__attribute__((__pure__)) long long unseen_value(int place, ...);\n"
+        "__attribute__((__const__)) long long unset(const char *variable);\n";
     if (returns_value()) text_ += "extern " + types_.declare(*version_.main.result, "result_of_unseen_lines") + ";\n";
     text_ += "struct {";
     for (const std::string& exit : exits_) text_ += " _Bool " + exit + ";";
@@ -135,22 +144,28 @@ class Writer {
     }
   }
 
+  bool is_expected_value(const std::string& variable) const {
+    return piece_.symbol(variable) != nullptr && piece_.symbol(variable)->is_expected_value;
+  }
+
   bool is_in_scope(const std::string& variable, const Hook& hook) const {
     const Symbol* symbol = piece_.symbol(variable);
     return hook.visible.contains(variable) || (symbol != nullptr && is_parameter(piece_, *symbol));
   }
 
   /// An expression that shows the variables to the unseen lines. At the function's end its own are dead.
-  std::string hand_over(const Hook& hook, int place, bool function_ends = false) const {
+  std::string hand_over(const Hook& hook, int place, bool function_ends = false,
+                        const char* reader = "unseen_lines") const {
     std::string text;
     for (const std::string& name : handed_on_) {
-      if (!is_in_scope(name, hook) || (function_ends && hook.visible.contains(name))) continue;
+      if (!is_in_scope(name, hook) || (function_ends && (hook.visible.contains(name) || is_expected_value(name))))
+        continue;
       const bool record = shape_of(name).is(Kind::record);
       if (wary_) text += (record ? ", &" : shape_of(name).is_integer() ? ", (long long)" : ", ") + name;
       if (!wary_ && !record) text += fmt::format(", afterwards.{0} = {0}", name);
     }
     if (!wary_ || (function_ends && text.empty())) return "(void)0" + text;
-    return fmt::format("unseen_lines({}{})", place, text);
+    return fmt::format("{}({}{})", reader, place, text);
   }
 
   std::string leave(const Hook& hook, const std::string& exit) const {
@@ -165,7 +180,9 @@ class Writer {
       for (const std::string& name : unset->second) text += fmt::format("{0} = unseen_{0}(); ", name);
     }
     if (!wary_) return "{" + text + "}";
-    text = hand_over(hook, ++places_) + "; " + text;
+    // Lines that wrote the cell or its expected value would keep a retry loop from ever ending.
+    const bool retried = awaits_exchange(version_.main, hook);
+    text = hand_over(hook, ++places_, false, retried ? "unseen_value" : "unseen_lines") + "; " + text;
     std::set<std::string> variables = hook.visible;
     for (const Symbol& symbol : piece_.symbols) {
       if (is_parameter(piece_, symbol)) variables.insert(symbol.name);
@@ -175,7 +192,8 @@ class Writer {
       const Symbol* symbol = piece_.symbol(name);
       const bool moves = symbol != nullptr ? symbol->written : shape_of(name).root().receives;
       const bool settable = shape_of(name).is_integer() || (shape_of(name).is(Kind::pointer) && moves);
-      if (settable && !piece_.is_private(name)) text += name + " = unseen_value(); ";
+      if (settable && !piece_.is_private(name) && !(retried && is_expected_value(name)))
+        text += name + " = unseen_value(0); ";
     }
     return "{" + text + "}";
   }
@@ -187,6 +205,15 @@ class Writer {
     return piece_.has_end ? hand_over(hook, 0, true) + ";" : leave(hook, "goes_on");
   }
 
+  std::string initialiser(const Hook& hook) const {
+    if (unset_.contains(&hook)) return "= unseen_" + hook.name + "()";
+    // Showing an unset variable to the unseen lines must not count as using it.
+    const bool shown = wary_ && handed_on_.contains(hook.name);
+    return shown && (shape_of(hook.name).is_integer() || shape_of(hook.name).is(Kind::pointer))
+               ? "= unset(\"" + hook.name + "\")"
+               : "";
+  }
+
   std::string replacement(const Hook& hook) {
     switch (hook.kind) {
       case Hook::Kind::seam: return at_seam(hook);
@@ -195,7 +222,7 @@ class Writer {
         return leaves_by(version_.main, hook) ? leave(hook, "goes_to_" + hook.name) : "goto " + hook.name + ";";
       case Hook::Kind::iterator_start: return wary_ ? "while (" : "for (_Bool __runs = ";
       case Hook::Kind::iterator_end: return wary_ ? ")" : "; __runs; __runs = 0)";
-      case Hook::Kind::no_initialiser: return unset_.contains(&hook) ? "= unseen_" + hook.name + "()" : "";
+      case Hook::Kind::no_initialiser: return initialiser(hook);
     }
     return "";
   }

@@ -31,6 +31,7 @@ struct StandIns {
   std::set<std::string> deciding;   ///< those of both kinds that a difference must show for every value of
   std::set<std::string> not_zero;   ///< the constants for which every value but 0 is enough
   std::set<std::string> widths;     ///< the variables, members and "functions()" that masks of low bits are made from
+  bool partial = false;             ///< unseen lines of the function may rule out some of its inputs
 };
 
 /// One file on one architecture, before and after a patch.

@@ -95,6 +95,24 @@ TEST_CASE("a helper that the patch adds is run in its callers") {
 )") == "same");
 }
 
+TEST_CASE("two ways to write a retry loop agree, with an unknown read and a skipped line inside") {
+  CHECK(behaviour_of(R"(
+@@ 10
++retry:
+ 	last = local64_read(&hwc->prev_count);
+-	do {
++	{
+ 		now = demo_read(event);
+@@ 14
+-	} while (!local64_try_cmpxchg(&hwc->prev_count, &last, now));
++	}
++	if (local64_cmpxchg(&hwc->prev_count, last, now) != last)
++		goto retry;
+ 	return now;
+ }
+)") == "same");
+}
+
 TEST_CASE("a new test of an unknown function shows as another return value") {
   const PatchReport report = judged(R"(
 @@ 70 static bool demo_can_use(struct demo *demo,

@@ -52,6 +52,16 @@ TEST_CASE("the operands of a difference that is added to the count are readings"
   CHECK(has(report, "counter.read", Status::introduced));
 }
 
+TEST_CASE("a fix is not blamed for the values that an unseen variable never has") {
+  const PatchReport report = judged(R"(
+-	gain = now - last;
++	gain = ((now << spare) - (last << spare)) >> spare;
+ 	local64_add(gain, &event->count);
+)");
+  CHECK(report.behaviour == Behaviour::changed);
+  CHECK(report.verdict == Verdict::undecided);
+}
+
 TEST_CASE("a value computed from the period and a target is the new period") {
   const PatchReport report = judged(R"(
 @@ 40 static void demo_adjust(struct perf_event *event, u64 interval)

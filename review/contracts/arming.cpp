@@ -26,6 +26,7 @@ struct Arming {
   Term saved;
   Term happens;
   Location location;
+  bool limited_outside = false;
 };
 
 /// The one value, made from the period, that goes to the hardware or to the function that writes it.
@@ -39,6 +40,12 @@ std::optional<Arming> arming_of(const Summary& run) {
                 .period = period ? run.initially(*period) : word_constant(usual_period),
                 .saved = saves.back()->arguments[0],
                 .happens = truth(false)};
+  // Where an outside call limits the period, what it leaves is the period to arm.
+  if (const std::vector<Term> inputs = value_inputs(arming.saved);
+      inputs.size() == 1 && inputs[0] != arming.left && inputs[0].width() == 64) {
+    arming.left = inputs[0];
+    arming.limited_outside = true;
+  }
   for (const Effect& effect : run.effects) {
     if (effect.kind == Kind::store || effect.kind == Kind::loop || effect.kind == Kind::unknown) continue;
     for (const Term argument : effect.arguments) {
@@ -87,7 +94,7 @@ class ArmingClaims {
       return found;
     });
     // A counter that goes on above its overflow bit has all of that range to spare.
-    if (facts_.overflow_bit) return;
+    if (facts_.overflow_bit || sides_.back().limited_outside) return;
     claim({"period.headroom", "", "the handler has a quarter of the counter's range or more to read it"},
           [&](const Arming& side) {
             const Term highest = spec::highest(word(width_)).value;

@@ -166,13 +166,19 @@ const std::vector<const Summary*>& Subject::runs() {
   if (!runs_.empty()) return runs_;
   for (const auto& [program, function] : {std::pair(setting.before, before_), std::pair(setting.after, after_)}) {
     if (function.empty()) continue;
-    runs_.push_back(
-        &inquiry.run(*program, function, {.rounds = rounds_, .summarise = summarise_all_but(*program, to_run_)}));
+    runs_.push_back(&inquiry.run(
+        *program, function,
+        {.rounds = rounds_, .summarise = summarise_all_but(*program, to_run_), .summarise_loops = summarise_loops_}));
   }
   return runs_;
 }
 
-void Subject::summarise_loops() {
+void Subject::stop_at_loop_bound() {
+  summarise_loops_ = false;
+  runs_.clear();
+}
+
+void Subject::skip_looping_callees() {
   std::erase_if(to_run_, [this](const std::string& name) {
     const Function* function = setting.after->function(name);
     return function != nullptr && function->loops;

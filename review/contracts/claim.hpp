@@ -56,7 +56,9 @@ class Subject {
   /// The one before the patch, if there is one, and the one after it.
   const std::vector<const Summary*>& runs();
   /// Leaves callees with loops as calls, even if the patch changed them.
-  void summarise_loops();
+  void skip_looping_callees();
+  /// For claims whose premises rule out going past the bound.
+  void stop_at_loop_bound();
   CounterFacts counter_facts();
 
   void claim(Claim claim);
@@ -75,6 +77,7 @@ class Subject {
   std::string after_;
   std::set<std::string> to_run_;
   unsigned rounds_;
+  bool summarise_loops_ = true;
   std::vector<const Summary*> runs_;
 };
 

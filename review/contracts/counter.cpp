@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "review/contracts/contracts.hpp"
 #include "review/contracts/reading.hpp"
@@ -43,8 +44,9 @@ class CounterClaims {
           {"counter.read", too_many ? "too many" : "too few", "a read adds the events since the last, at every width"},
           widths, [&](const Reading& reading, Term width) { return miscount(reading, width, too_many); });
     }
-    claim({"counter.resume", "", "the next read starts from this one"}, widths,
-          [&](const Reading& reading, Term width) { return resume(reading, width); });
+    if (!readings_.back().rearms)
+      claim({"counter.resume", "", "the next read starts from this one"}, widths,
+            [&](const Reading& reading, Term width) { return resume(reading, width); });
     if (readings_.size() == 2) compare_units(widths.front(), widths.back());
     return widths.back();
   }
@@ -272,7 +274,7 @@ Case restart(Subject& subject, const Reading& reading, const CounterFacts& facts
   side.explain = [=](Describer& values, Finding& finding) {
     finding.location = reading.location;
     finding.summary = fmt::format(
-        "it adds the whole reading and does not restart the counter: a second read, with no events between, adds {} "
+        "it neither saves the reading nor restarts the counter: a second read, with no events between, adds {} "
         "again",
         values.show(reading.added));
     values.list_inputs({reading.added}, finding.counterexample);
@@ -285,11 +287,35 @@ Case restart(Subject& subject, const Reading& reading, const CounterFacts& facts
   return side;
 }
 
+/// An exchange that compares only the low half never ends if the earlier reading has a high half, which it never has.
+Term narrow_retry(Subject& subject) {
+  Term ends = truth(true);
+  for (const Summary* run : subject.runs()) {
+    const auto previous = access_to(*run, "hw_perf_event.prev_count");
+    const auto saves = stores_to(*run, "hw_perf_event.prev_count");
+    if (run->past_bound.is_false() || saves.empty()) continue;
+    const Term fits = model::ule(run->initially(*previous), word_constant(std::numeric_limits<std::uint32_t>::max()));
+    if (subject.inquiry.plainly_never(run->past_bound)) continue;
+    if (!subject.inquiry.plainly_never(run->past_bound & fits)) return truth(true);
+    ends = ends & fits;
+  }
+  return ends;
+}
+
 void state(Subject& subject) {
+  const Term ends = narrow_retry(subject);
+  if (!ends.is_true()) {
+    subject.stop_at_loop_bound();
+    subject.result.assumptions.push_back(subject.name() +
+                                         " retries until prev_count fits 32 bits, which is taken to hold.");
+  }
   std::vector<Reading> readings;
   for (const Summary* run : subject.runs()) {
     std::optional<Reading> reading = take_apart(subject, *run);
-    if (reading) readings.push_back(std::move(*reading));
+    if (reading) {
+      reading->active = reading->active & ends;
+      readings.push_back(std::move(*reading));
+    }
     if (!reading && run == subject.runs().back()) {
       if (!readings.empty()) subject.cannot_decide("counter.read", "it no longer adds a reading to the count");
       return;

@@ -103,7 +103,7 @@ std::optional<Case> clearing(Subject& subject, const Summary& run) {
 }
 
 void state(Subject& subject) {
-  subject.summarise_loops();
+  subject.skip_looping_callees();
   for (const Clause& clause : clauses) {
     subject.claim(
         {clause.property, "", clause.meaning, {}, {}, false, {"Sampling periods and their targets are at most 2^62."}},

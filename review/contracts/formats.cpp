@@ -112,6 +112,7 @@ class Side {
     finding.counterexample = {{inquiry.world().find(extraction.word)->label->name, fmt::format("{:#x}", config)},
                               {"expected", number(expected)},
                               {"actual", number(spec::field_value(config, taken.mask))}};
+    finding.likelihood = config >> 32U != 0 ? Likelihood::extreme_value : Likelihood::ordinary_use;
     finding.conditions = {
         fmt::format("an event sets bit {} of {}", std::countr_zero(config), config_names[taken.word])};
     finding.reproducer =
@@ -148,7 +149,9 @@ std::vector<Finding> check_alone(Side& side, Status failure) {
         if (format == field.format) agreeing = function;
         if (format.word != field.format.word || (format.mask & field.format.mask) == 0) continue;
         covered |= format.mask;
-        if (!partial && !side.is_whole_fields(format)) partial = {function, format};
+        const u64 lost = field.format.mask & ~format.mask;
+        const bool cut_short = (format.mask & ~field.format.mask) == 0 && format.mask < (lost & -lost);
+        if (!partial && cut_short && !side.is_whole_fields(format)) partial = {function, format};
       }
     }
     if (partial && (field.format.mask & ~covered) != 0 && side.unread.empty())

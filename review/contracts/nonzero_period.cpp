@@ -25,6 +25,13 @@ Term computed_period(const Effect& effect) {
   return value && !value.is_constant() && value.op() != model::Op::input ? value : Term();
 }
 
+/// The distance to an overflow is the negated value of a counter, which may hold anything.
+bool is_negated(Term period, Term input) {
+  return std::ranges::any_of(model::subterms(period), [&](Term term) {
+    return term.op() == model::Op::sub && term[0].is(0) && depends_on(term[1], input);
+  });
+}
+
 std::optional<Case> state_case(Subject& subject, const Summary& run) {
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(true)};
   std::vector<const Effect*> sites;
@@ -34,18 +41,15 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     sites.push_back(&effect);
     side.outputs.push_back(period);
     side.fails = side.fails | (effect.guard & ~spec::is_sampling_period(word(period)).value);
-    const std::vector<Term> inputs = value_inputs(period);
-    const auto is_mask = [&](Term input) { return nature_of(subject.inquiry, subject.setting, input) == Nature::mask; };
-    for (const Term term : inputs) {
+    for (const Term term : value_inputs(period)) {
       const Input& input = *subject.world().find(term);
       if (is_period_field(input.label->field)) {
         side.applies = side.applies & in_range(term, 1, std::uint64_t{1} << 62U);
-      } else if (is_mask(term)) {
+      } else if (nature_of(subject.inquiry, subject.setting, term) == Nature::mask) {
         // A whole range of 64 bits is no number that could be stored.
         side.applies = side.applies & is_low_mask(term) & in_range(term, 0xff, ~0ULL >> 1U);
-      } else if (std::ranges::none_of(inputs, is_mask)) {
-        // Beside a counter's mask stands its value, which may be 0. Any other state that is 0 proves nothing.
-        side.plausible = side.plausible & ~model::is_zero(term) & truth(input.origin != Origin::memory);
+      } else if (nature_of(subject.inquiry, subject.setting, term) != Nature::user && !is_negated(period, term)) {
+        side.plausible = truth(false);
       }
     }
   }

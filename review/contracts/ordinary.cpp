@@ -74,11 +74,12 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   const std::string name = last_name(*input->label);
   if (setting.stand_ins() != nullptr && setting.stand_ins()->widths.contains(name)) return Nature::width;
   if (name.find("mask") != std::string::npos) return Nature::mask;
-  const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits") || name.ends_with("_bits()");
-  return sized && input->origin != Origin::device ? Nature::width : Nature::other;
+  const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits");
+  return sized && (input->origin == Origin::memory || input->origin == Origin::parameter) ? Nature::width
+                                                                                          : Nature::other;
 }
 
-std::vector<Term> value_inputs(Term term) {
+std::vector<Term> value_inputs(Term term, bool with_conditions) {
   std::vector<Term> inputs;
   std::unordered_set<Term> seen;
   for (std::vector<Term> pending{term}; !pending.empty();) {
@@ -88,7 +89,8 @@ std::vector<Term> value_inputs(Term term) {
     if (next.op() == Op::input) {
       inputs.push_back(next);
     } else {
-      pending.insert(pending.end(), next.operands().begin() + (next.op() == Op::ite ? 1 : 0), next.operands().end());
+      pending.insert(pending.end(), next.operands().begin() + (next.op() == Op::ite && !with_conditions ? 1 : 0),
+                     next.operands().end());
     }
   }
   return inputs;

@@ -16,8 +16,8 @@ enum class Nature : std::uint8_t {
 
 Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
 
-/// The inputs whose bits flow into `term`: not those that only choose a branch or an address.
-std::vector<Term> value_inputs(Term term);
+/// The inputs whose bits flow into `term`: not those that only choose an address, or, unless asked, a branch.
+std::vector<Term> value_inputs(Term term, bool with_conditions = false);
 bool depends_on(Term term, Term input);
 /// 1, 3, 7 and so on.
 Term is_low_mask(Term value);

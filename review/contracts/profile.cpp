@@ -96,6 +96,7 @@ Profile::Counter read_counter(Entry entry) {
                                      .freezes = entry.flag("freezes"),
                                      .clears_on_read = entry.flag("clears_on_read"),
                                      .reloads = entry.flag("reloads"),
+                                     .interrupts_late = entry.flag("interrupts_late"),
                                      .rolls_back = entry.number<unsigned>("rolls_back", 1, 1 << 15).value_or(0),
                                      .overflow_bit = entry.number<unsigned>("overflow_bit", 1, 63),
                                      .overflow_status = entry.number<std::uint64_t>("overflow_status", 0, largest)},

@@ -14,8 +14,9 @@ struct CounterFacts {
   bool counts_down = false;
   bool freezes = false;
   bool clears_on_read = false;
-  bool reloads = false;  ///< the hardware restarts it from the period by itself
-  /// It may step back by less than this many events.
+  bool reloads = false;          ///< the hardware restarts it from the period by itself
+  bool interrupts_late = false;  ///< by a fixed number of events, which the driver takes off each period
+                                 /// It may step back by less than this many events.
   unsigned rolls_back = 0;
   /// It interrupts when this bit becomes set, and counts on above it.
   std::optional<unsigned> overflow_bit;

@@ -44,7 +44,8 @@ Term arm_adds_nothing(Term added, const std::vector<Term>& counted) {
 
 Term adds_to(Term count, Term result) {
   if (result.op() == Op::ite) return model::ite(result[0], adds_to(count, result[1]), adds_to(count, result[2]));
-  return model::eq(result, count + substitute(result, {{count, word_constant(0)}}));
+  return depends_on(result, count) ? model::eq(result, count + substitute(result, {{count, word_constant(0)}}))
+                                   : truth(false);
 }
 
 /// What the stores put there, leaving out the constants with which a driver restarts its counter.
@@ -55,6 +56,12 @@ Term stored_reading(const std::vector<const Effect*>& stores) {
     value = value ? model::ite(store->guard, store->arguments[0], value) : store->arguments[0];
   }
   return value;
+}
+
+/// Sets counts and adds to none, as when two events swap theirs.
+bool moves_counts(const std::vector<const Effect*>& updates) {
+  return updates.size() > 1 &&
+         std::ranges::none_of(updates, [](const Effect* update) { return update->arguments[0].op() == Op::add; });
 }
 
 std::vector<Term> sources_of(Subject& subject, Term value, const std::vector<Term>& not_these) {
@@ -162,18 +169,17 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
     reading.previous = run.initially(*previous);
     reading.saved = run.finally(*previous);
     reading.value = stored_reading(stores_to(run, previous_field));
+    // A handler may save where it restarts the counter, which is worked out from the period and is no reading.
+    const auto left = access_to(run, "hw_perf_event.period_left");
+    reading.rearms = reading.value && left && depends_on(reading.value, run.initially(*left));
   }
-  if (!reading.value) {
-    // With nothing saved, the reading is the device's own number, or else all that is added.
-    std::vector<Term> sources = sources_of(subject, reading.added, {reading.previous});
-    const auto measured = [&](Term term) {
-      const Origin origin = subject.world().find(term)->origin;
-      return origin == Origin::device || origin == Origin::result || origin == Origin::overwritten;
-    };
-    if (std::ranges::none_of(sources, measured) && (!reading.previous || sources.size() != 1)) return std::nullopt;
-    reading.value = reading.previous && sources.size() == 1 ? model::resize(sources[0], 64) : reading.added;
-    if (reading.previous && sources.size() != 1)
-      reading.unclear = "it saves no reading, and which value is the reading is not clear";
+  if (!reading.value || reading.rearms) {
+    const std::vector<Term> sources = sources_of(subject, reading.added, {reading.previous});
+    const auto measured = [&](Term term) { return bool(subject.world().find(term)->occurrence); };
+    if (!reading.previous && (std::ranges::none_of(sources, measured) || moves_counts(updates))) return std::nullopt;
+    reading.value = !reading.previous     ? reading.added
+                    : sources.size() == 1 ? model::resize(sources[0], 64)
+                                          : substitute(reading.added, {{reading.previous, word_constant(0)}});
   }
   reading.sources = sources_of(subject, reading.value, {reading.previous, reading.count});
   std::vector<Term> counted = reading.sources;

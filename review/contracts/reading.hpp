@@ -18,6 +18,7 @@ struct Reading {
   Term accumulates;           ///< it adds to the count, and does not replace it
   std::vector<Term> sources;  ///< the inputs that `value` is made of
   model::Substitution given;  ///< inputs that the terms above have fixed
+  bool rearms = false;        ///< it starts the counter on a new period
   Location location;
   std::string unclear;  ///< why it cannot be judged
 };

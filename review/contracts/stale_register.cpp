@@ -35,7 +35,8 @@ model::Substitution other_event_for(World& world, Term written) {
       std::ranges::copy(value_inputs(term[1]), std::back_inserter(counts));
   }
   model::Substitution other;
-  for (const Term term : model::inputs_of(written)) {
+  // Where bits are picked by number, neither does a test of the event that picks which.
+  for (const Term term : value_inputs(written, counts.empty())) {
     const Input* input = world.find(term);
     if (input == nullptr || !is_configuration(input->label->field) || std::ranges::count(counts, term) != 0) continue;
     other[term] = model::input(fmt::format("another event's {}", term.id()), term.width());
@@ -68,6 +69,20 @@ std::vector<Update> updates_of(World& world, const Summary& run) {
   return updates;
 }
 
+/// The bits where a value is too wide for the field that was cleared for it. `event_init` may rule those out.
+Term spill_of(const Update& update) {
+  model::Substitution none;
+  model::Substitution all;
+  for (const auto& [input, other] : update.other_event) {
+    none[input] = constant(0, input.width());
+    all[input] = constant(~Bits(0), input.width());
+  }
+  const Term span = substitute(update.clean, none) ^ substitute(update.clean, all);
+  const Term kept = span & substitute(update.clean ^ update.dirty, none);
+  const Term first = model::shl(span & ~kept, constant(1, span.width())) & kept;
+  return ((kept + first) ^ kept) & kept;
+}
+
 Term is_stale(const Update& update) {
   return update.write->guard & ~spec::is_set_anew(word(update.clean), word(update.dirty), word(update.field)).value;
 }
@@ -80,7 +95,12 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     const Term written = update.write->arguments[1];
     side.fails = side.fails | is_stale(update);
     // The counterexample is a real run in which an old bit survives.
-    side.plausible = side.plausible | (is_stale(update) & ~model::is_zero((written ^ update.clean) & update.field));
+    Term survives = is_stale(update) & ~model::is_zero((written ^ update.clean) & update.field);
+    // With no old code to go by, only a field that is never cleared counts.
+    if (subject.runs().size() == 1)
+      survives =
+          survives & truth(subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update))));
+    side.plausible = side.plausible | survives;
   }
   side.explain = [updates](Describer& values, Finding& finding) {
     auto found = std::ranges::find_if(updates, [&](const Update& update) {

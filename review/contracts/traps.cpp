@@ -1,6 +1,7 @@
 #include "review/contracts/traps.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -17,6 +18,13 @@ bool subtracts(Term term) {
   if (term.op() == Op::input) return false;
   if (term.op() == Op::add || term.op() == Op::sub || term.op() == Op::bit_and) return true;
   return std::any_of(term.operands().begin() + (term.op() == Op::ite ? 1 : 0), term.operands().end(), subtracts);
+}
+
+/// Whichever unit the state selects, its width is an ordinary one.
+bool chooses_among_widths(Inquiry& inquiry, const Setting& setting, const Trap& trap) {
+  const std::vector<Term> inputs = value_inputs(trap.operand);
+  return !inputs.empty() &&
+         std::ranges::all_of(inputs, [&](Term input) { return nature_of(inquiry, setting, input) == Nature::width; });
 }
 
 }  // namespace
@@ -49,29 +57,35 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
     return nature == Nature::other || nature == Nature::mask;
   };
 
-  const std::vector<Term> feeding = trap.kind == Kind::unset ? std::vector<Term>() : value_inputs(trap.operand);
   if (trap.kind == Kind::division) {
     // A divisor may be shifted or cut down to 0. That state which we do not know is 0, or cancels, proves nothing.
-    for (const Term input : feeding) ordinary = ordinary & ~model::is_zero(input);
-    if (std::ranges::any_of(feeding, is_unknown) && model::subterms(trap.operand).size() < small_formula &&
-        subtracts(trap.operand))
+    const std::vector<Term> feeding = value_inputs(trap.operand);
+    ordinary = ordinary & model::is_zero(trap.operand);
+    for (const Term input : feeding) {
+      // perf_event_open holds a frequency to a limit that is an int.
+      const bool is_frequency = inquiry.world().find(input)->label->field == "perf_event_attr.sample_period";
+      ordinary = ordinary & in_range(input, 1, is_frequency ? std::numeric_limits<int>::max() : ~0ULL);
+    }
+    const bool cancels = model::subterms(trap.operand).size() < small_formula && subtracts(trap.operand);
+    if ((cancels || feeding.empty()) && std::ranges::any_of(value_inputs(trap.operand, true), is_unknown))
       return truth(false);
-  } else if (std::ranges::any_of(feeding, is_unknown)) {
+  } else if (trap.kind == Kind::unset) {
+    // In an audit there is no old code to show that a path can be taken.
+    if (setting.before == nullptr && std::ranges::any_of(value_inputs(trap.fails, true), is_unknown))
+      return truth(false);
+  } else if (std::ranges::any_of(value_inputs(trap.operand, true), is_unknown) &&
+             !chooses_among_widths(inquiry, setting, trap)) {
     // It counts only if no value of that state would avoid it.
     if (model::subterms(occurs).size() > small_formula || !inquiry.plainly_never(trap.guard & ~trap.fails & ordinary))
       return truth(false);
-  } else if (trap.kind != Kind::unset) {
+  } else {
     for (const Term test : model::subterms(trap.guard)) {
       if (test.op() != Op::ult && test.op() != Op::slt) continue;
       for (const Term input : value_inputs(test)) {
-        if (is_unknown(input)) ordinary = ordinary & in_range(input, 0, modest_count);
+        if (is_unknown(input) && trap.operand.is_constant()) ordinary = ordinary & in_range(input, 0, modest_count);
       }
     }
   }
-  // In an audit there is no old code to show that a path can be taken.
-  const bool chosen_by_state = trap.kind == Kind::unset || (feeding.empty() && !trap.operand.is_constant());
-  if (setting.revision == nullptr && chosen_by_state && std::ranges::any_of(value_inputs(trap.fails), is_unknown))
-    return truth(false);
 
   const auto from_user = [&](Term input) { return nature_of(inquiry, setting, input) == Nature::user; };
   if (trap.kind != Kind::division && std::ranges::any_of(value_inputs(trap.fails), from_user)) {

@@ -9,6 +9,8 @@ namespace {
 
 using model::truth;
 
+constexpr std::size_t small_condition = 60;
+
 struct Clause {
   Trap::Kind kind;
   const char* property;
@@ -35,7 +37,10 @@ Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
   for (const Trap& trap : run.traps) {
     // What the patch leaves just as it was could only hide what it changes.
     if (trap.kind != clause.kind || (other != nullptr && has_trap(*other, trap, true))) continue;
-    if (subject.inquiry.plainly_never(trap.fails)) continue;
+    // Most can be ruled out without the path that leads to them, which keeps the formula small.
+    if (!trap.fails.is_true() && model::subterms(trap.fails).size() < small_condition &&
+        subject.inquiry.plainly_never(trap.fails))
+      continue;
     const Term plausible = plausible_trap(subject.inquiry, subject.setting, run, trap);
     traps.emplace_back(&trap, plausible);
     side.fails = side.fails | (trap.guard & trap.fails);

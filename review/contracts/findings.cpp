@@ -14,6 +14,8 @@ constexpr unsigned loop_bounds[] = {2, 9, 34};
 /// Undefined operations are many, and each is easy or else beyond reach.
 constexpr unsigned defined_steps = 1'000'000;
 
+constexpr std::size_t most_terms_to_unroll_further = 10'000;
+
 bool is_undecided(const Finding& finding) { return finding.status == Status::undecided; }
 
 class Examiner {
@@ -90,7 +92,9 @@ class Examiner {
         subject.cannot_decide(std::string(contract.property), unmodelled.what());
       }
       found = std::move(subject.result);
-      if (!subject.met_loop_bound || (changes_ == nullptr && &contract == &defined_contract)) break;
+      if (!subject.met_loop_bound || model::TermPool::size() > most_terms_to_unroll_further ||
+          (changes_ == nullptr && &contract == &defined_contract))
+        break;
     }
     return found;
   }

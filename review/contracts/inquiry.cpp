@@ -14,6 +14,11 @@ using model::Satisfiable;
 constexpr unsigned polish_steps = 100'000;
 /// After so many queries' worth of solver steps on one function, only easy ones are still answered.
 constexpr unsigned queries_in_full = 4;
+/// And after so many, none.
+constexpr unsigned queries_in_all = 6;
+constexpr unsigned least_share = 500'000;
+/// What the searches before Z3 cost.
+constexpr std::uint64_t steps_per_term = 30;
 constexpr std::uint64_t largest_error_number = 4095;
 
 }  // namespace
@@ -32,6 +37,10 @@ const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
     // The last witness often serves again.
     if (!last_witness_.empty() && model::Evaluator(last_witness_)(formula) != 0)
       return entry->second = {Satisfiable::yes, last_witness_};
+    if (!formula.is_constant()) {
+      if (steps_spent_ > std::uint64_t{queries_in_all} * std::max(steps_, least_share)) return entry->second;
+      steps_spent_ += steps_per_term * model::subterms(formula).size();
+    }
     entry->second = model::solve(
         formula, {steps_spent_ > std::uint64_t{queries_in_full} * steps_ ? polish_steps : std::min(steps_, most_steps),
                   &start_});

@@ -40,7 +40,11 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     if (!period) continue;
     sites.push_back(&effect);
     side.outputs.push_back(period);
-    side.fails = side.fails | (effect.guard & ~spec::is_sampling_period(word(period)).value);
+    // A function that stores 0 and then refuses the event has done no harm.
+    const Term refused = effect.kind == Effect::Kind::store && run.result && run.result.width() == 32
+                             ? model::slt(run.result, model::constant(0, 32))
+                             : truth(false);
+    side.fails = side.fails | (effect.guard & ~refused & ~spec::is_sampling_period(word(period)).value);
     for (const Term term : value_inputs(period)) {
       const Input& input = *subject.world().find(term);
       if (is_period_field(input.label->field)) {

@@ -176,7 +176,11 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   if (!reading.value || reading.rearms) {
     const std::vector<Term> sources = sources_of(subject, reading.added, {reading.previous});
     const auto measured = [&](Term term) { return bool(subject.world().find(term)->occurrence); };
-    if (!reading.previous && (std::ranges::none_of(sources, measured) || moves_counts(updates))) return std::nullopt;
+    // Given its readings by a caller, it may be given the earlier ones too.
+    const auto given = [&](Term term) { return subject.world().find(term)->origin == Origin::parameter; };
+    if (!reading.previous &&
+        (std::ranges::none_of(sources, measured) || std::ranges::any_of(sources, given) || moves_counts(updates)))
+      return std::nullopt;
     reading.value = !reading.previous     ? reading.added
                     : sources.size() == 1 ? model::resize(sources[0], 64)
                                           : substitute(reading.added, {{reading.previous, word_constant(0)}});

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Constants.h>
 
+#include "review/execute/constant_data.hpp"
 #include "review/execute/flat_memory.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -63,11 +64,21 @@ class Interpreter {
     return {term.width(), {static_cast<std::uint64_t>(bits), static_cast<std::uint64_t>(bits >> 64U)}};
   }
 
+  /// A table's entry has an unknown for the indices outside it, which must not hide the entries inside.
+  bool lies_in_fixed_data(const Input& input) {
+    const Bits address = values_(input.address);
+    const Object* object = world_.split(input.address).object;
+    const Global* global = object != nullptr ? summary_.program->global(object->name) : nullptr;
+    return global != nullptr && address - object->address < global->size &&
+           is_fixed(*summary_.program, *global, *input.label);
+  }
+
   template <typename Wanted>
   void load_inputs(Wanted wanted, bool replace) {
     for (const Term term : world_.inputs()) {
       const Input& input = *world_.find(term);
-      if (input.address && wanted(input)) memory_.preset(value(input.address).getZExtValue(), value(term), replace);
+      if (input.address && wanted(input) && !lies_in_fixed_data(input))
+        memory_.preset(value(input.address).getZExtValue(), value(term), replace);
     }
   }
 

@@ -7,7 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/terminal.hpp"
-#include "model/version.hpp"
+#include "proofs/version.hpp"
 #include "review/system/text.hpp"
 #include "review/version.hpp"
 
@@ -56,7 +56,7 @@ Exit run(int argc, char** argv) {
   CLI::App program{"Proves the arithmetic of Linux perf drivers, and checks patches against it.", "pmuproof"};
   program.require_subcommand(0, 1);
   program.set_version_flag("--version", [] {
-    return "pmuproof " PMUPROOF_VERSION " (Z3 " + model::z3_version() + ", LLVM " + review::llvm_version() + ")";
+    return "pmuproof " PMUPROOF_VERSION " (Z3 " + proofs::z3_version() + ", LLVM " + review::llvm_version() + ")";
   });
   program.add_flag_callback(
       "--man",

@@ -6,9 +6,21 @@ install(DIRECTORY impl/pmu TYPE INCLUDE)
 set_target_properties(pmuproof_impl PROPERTIES EXPORT_NAME impl)
 install(TARGETS pmuproof_impl EXPORT pmuproof INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/pmuproof)
-install(EXPORT pmuproof NAMESPACE pmuproof:: FILE pmuproof-config.cmake DESTINATION ${package_folder})
+install(EXPORT pmuproof NAMESPACE pmuproof:: FILE pmuproof-impl.cmake DESTINATION ${package_folder})
+set(model_folder ${CMAKE_INSTALL_LIBDIR}/pmuproof)
+configure_package_config_file(cmake/pmuproof-config.cmake.in package/pmuproof-config.cmake
+  INSTALL_DESTINATION ${package_folder} PATH_VARS model_folder)
+install(FILES ${PROJECT_BINARY_DIR}/package/pmuproof-config.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(pmuproof-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/pmuproof-config-version.cmake DESTINATION ${package_folder})
+
+if(TARGET pmuproof_model)
+  set(model_headers ${CMAKE_INSTALL_INCLUDEDIR}/pmuproof)
+  install(DIRECTORY model spec DESTINATION ${model_headers} FILES_MATCHING PATTERN *.hpp PATTERN strategies EXCLUDE)
+  install(TARGETS pmuproof_model EXPORT pmuproof_model ARCHIVE DESTINATION ${model_folder}
+    INCLUDES DESTINATION ${model_headers})
+  install(EXPORT pmuproof_model NAMESPACE pmuproof:: FILE pmuproof-model.cmake DESTINATION ${model_folder})
+endif()
 
 if(NOT PMUPROOF_TOOL)
   return()

@@ -10,7 +10,11 @@ const char* const c_prelude = R"(#ifdef __KERNEL__
 #define pmu_divide(a, b)	div64_u64(a, b)
 #define pmu_multiply_high(a, b)	mul_u64_u64_shr(a, b, 64)
 #define pmu_bit_length(x)	((u64)fls64(x))
-#define pmu_lowest_bit(x)	((u64)__ffs64(x))
+
+static inline u64 pmu_lowest_bit(u64 x)
+{
+	return x ? __ffs64(x) : 64;
+}
 #else
 #include <stdbool.h>
 #include <stdint.h>
@@ -43,7 +47,7 @@ static inline u64 pmu_bit_length(u64 x)
 
 static inline u64 pmu_lowest_bit(u64 x)
 {
-	return (u64)__builtin_ctzll(x);
+	return x ? (u64)__builtin_ctzll(x) : 64;
 }
 #endif
 

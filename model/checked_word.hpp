@@ -94,7 +94,7 @@ struct CheckedWord {
     }
     return length + rest;
   }
-  friend CheckedWord lowest_bit(In a) { return bit_length(~a & (a - 1)).undefined_if(a == 0); }
+  friend CheckedWord lowest_bit(In a) { return bit_length(~a & (a - 1)); }
 
   friend Halves<CheckedWord> multiply_wide(In a, In b) {
     const auto product = a.widened() * b.widened();

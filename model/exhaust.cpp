@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <stdexcept>
 
 #include "model/parallel.hpp"
 
@@ -90,6 +91,14 @@ class Enumerator {
   bool scales_word() const { return obligation_.scale == Scale::word; }
   unsigned word_at(unsigned bits) const { return scales_word() ? bits : 64; }
 
+  /// Another compiler than ours may have built the obligation, for other instruction sets.
+  Sweep best_sweep() const {
+    for (std::size_t set = static_cast<std::size_t>(options_.instructions) + 1; set-- != 0;) {
+      if (obligation_.sweeps.at(set) != nullptr) return obligation_.sweeps.at(set);
+    }
+    throw std::logic_error("the obligation was compiled without lanes");
+  }
+
   u64 size_of(const Input& input, unsigned bits, unsigned width) const {
     switch (input.kind) {
       case Input::Kind::width: return 1;
@@ -133,7 +142,7 @@ class Enumerator {
 
   /// Runs the whole block even after a failure, so that the count of cases repeats.
   std::optional<u64> first_refuted_row(const Block& block, unsigned bits) {
-    const Sweep sweep = obligation_.sweeps.at(static_cast<std::size_t>(options_.instructions));
+    const Sweep sweep = best_sweep();
     const u64 rows = block.rows<u64>();
     const u64 length = block.row_length();
     const u64 rows_per_task = cases_per_task / (length + cases_per_row_start) + 1;
@@ -187,7 +196,7 @@ class Enumerator {
 
 std::vector<InstructionSet> instruction_sets() {
   std::vector<InstructionSet> sets{InstructionSet::scalar};
-#ifdef __x86_64__
+#ifdef PMUPROOF_AVX
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return sets;
   sets.push_back(InstructionSet::avx2);
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {

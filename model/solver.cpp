@@ -32,6 +32,14 @@ Answer cases(Term formula, unsigned steps) {
   });
 }
 
+/// The long turns, on what is left once equal subterms are merged.
+Answer at_length(Term formula, unsigned steps) {
+  return by_sweeping(formula, steps, [](Term left, unsigned all) {
+    return first_to_decide(
+        left, all, {{by_abstraction, all / 4}, {bits, 3'000'000}, {cases, all / 2}, {integers, all / 50}, {bits, all}});
+  });
+}
+
 }  // namespace
 
 Answer solve(Term formula, Effort effort) {
@@ -63,11 +71,9 @@ Answer solve(Term formula, Effort effort) {
   return first_to_decide(formula, all,
                          {{integers, 20'000},
                           {by_symbolic_range, 100'000},
-                          {by_abstraction, all / 4},
-                          {bits, 3'000'000},
-                          {cases, all / 2},
-                          {integers, all / 50},
-                          {bits, all}});
+                          {by_abstraction, 1'000'000},
+                          {bits, 300'000},
+                          {at_length, all}});
 }
 
 Assignment least_witness(Term formula, Assignment witness, std::span<const Term> order, Effort effort) {

@@ -6,6 +6,11 @@
 #include "model/case.hpp"
 #include "model/lanes.hpp"
 
+// g++ splits wide vectors up before it inlines them, which takes minutes and gains nothing.
+#if defined(__x86_64__) && defined(__clang__)
+#define PMUPROOF_AVX
+#endif
+
 namespace pmu::model {
 
 /// How a scale of n bits applies to a text.
@@ -75,7 +80,10 @@ RowResult sweep(const u64* values, u64 length) {
   return result;
 }
 
-#ifdef __x86_64__
+#if defined(PMUPROOF_NO_LANES)  // for a program that only proves: it compiles in half the time
+template <class Text, Scale scale>
+inline constexpr Sweeps sweeps_of{};
+#elif defined(PMUPROOF_AVX)
 template <class Text, Scale scale>
 [[gnu::target("avx2,bmi2"), gnu::flatten]] RowResult sweep_avx2(const u64* values, u64 length) {
   return sweep<Text, scale, 32>(values, length);

@@ -74,6 +74,13 @@ void add_protocol(Obligations& list) {
                return read.is_exact(c, elapsed_over_wrap<W>(read.previous, read.reading, read.width, read.overflowed));
              });
 
+  list.holds("freeze.over_wrap", "Unless told otherwise, that read counts one wrap.", []<Word W>(Case<W>& c) {
+    const W previous = c.counter_value("previous");
+    const W reading = c.counter_value("reading");
+    const W width = c.width();
+    return elapsed_over_wrap<W>(previous, reading, width) == spec::events_until(previous, reading, always<W>(), width);
+  });
+
   list.holds("freeze.protocol.start",
              "At the start the invariant holds: the count lags by the events since the last "
              "read, less a wrap that is marked as counted.",

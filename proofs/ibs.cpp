@@ -53,7 +53,7 @@ void add_ibs(Obligations& list) {
       []<Word W>(Case<W>& c) {
         const W config1 = c.word("config1");
         const W before = ~c.word("control_complement");
-        const W ldlat = IbsOp::field<"ldlat">.get<W>(config1);
+        const W ldlat = IbsOp::field<"ldlat">.template get<W>(config1);
         const W literal = (before & ~spec::ibs_filter_bits) | literal_control(config1 & 0xfff, 59);
         const Truth<W> in_use = ldlat != 0 && ibs_ldlat_is_valid<W>(ldlat);
         return ldlat == (config1 & 0xfff) && spec::implies(in_use, ibs_control<W>(before, ldlat) == literal);

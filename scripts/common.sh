@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(cmake ninja-build pkgconf git g++ clang-19 lld-19 llvm-19 llvm-19-dev libzstd-dev zlib1g-dev libz3-dev
-  libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libtbb-dev doctest-dev)
+  libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libtbb-dev doctest-dev libpfm4-dev)
 # `check --tree` and `audit` prepare the kernel with these.
 kernel_packages=(make bc flex bison libelf-dev libssl-dev)
 

@@ -17,10 +17,19 @@ foreach(folder IN LISTS folders)
   target_compile_definitions(${name} PRIVATE
     PMUPROOF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PMUPROOF_BINARY="${PROJECT_BINARY_DIR}/pmuproof")
   target_link_libraries(${name} PRIVATE pmuproof_test_main nlohmann_json::nlohmann_json)
-  if(folder MATCHES "^review")
-    target_link_libraries(${name} PRIVATE pmuproof::review)
-  else()
+  target_link_libraries(${name} PRIVATE pmuproof::review)
+  if(NOT folder MATCHES "^review")
     target_link_libraries(${name} PRIVATE pmuproof::proofs)
   endif()
   add_test(NAME ${folder} COMMAND ${name})
+endforeach()
+
+target_link_libraries(test_impl PRIVATE pfm)
+# It enumerates 2^32 cases, in the loop that the optimiser makes.
+set_source_files_properties(model/obligation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# Programs that link the model are built as it was, with any sanitizers.
+string(REGEX MATCHALL "-fsanitize=[^ ]+" sanitizers "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+foreach(name test_proofs test_impl)
+  target_compile_definitions(${name} PRIVATE
+    PMUPROOF_COMPILER="${CMAKE_CXX_COMPILER}" PMUPROOF_LINK_FLAGS="${CMAKE_EXE_LINKER_FLAGS} ${sanitizers}")
 endforeach()

@@ -99,9 +99,9 @@ struct Packed {
 /// Replaces the field with the low bits of `value`.
 template <Word W = u64>
 constexpr FieldWriter<W> write_field(Arg<W> word, auto mask, Arg<W> value) {
-  FieldWriter<W> writer{word, value};
+  FieldWriter<W> writer{0, value};
   for_each_run(mask, [&](u64 low, u64 length) { writer.put(low, length); });
-  return writer;
+  return {(word & ~u64{mask}) | writer.word, writer.rest};
 }
 
 /// Replaces the field, unless the value is too large for it.

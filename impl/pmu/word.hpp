@@ -20,8 +20,8 @@ constexpr bool signed_less(u64 a, u64 b) { return static_cast<std::int64_t>(a) <
 /// The number of bits that a value needs: 0 for 0.
 constexpr u64 bit_length(u64 value) { return static_cast<u64>(std::bit_width(value)); }
 
-/// The index of the lowest set bit. Undefined for 0.
-constexpr u64 lowest_bit(u64 value) { return static_cast<u64>(__builtin_ctzll(value)); }
+/// The index of the lowest set bit: for 0, the word's width.
+constexpr u64 lowest_bit(u64 value) { return static_cast<u64>(std::countr_zero(value)); }
 
 /// A number of two words.
 template <class W>

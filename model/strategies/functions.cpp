@@ -80,6 +80,19 @@ void spread_arguments(Program& values, Term formula, const Clashes& clashes) {
   values.run();
 }
 
+/// A product or a quotient as an unknown function of these operands.
+Term unknown_result(Term term, Term a, Term b) {
+  constexpr unsigned word = 64;
+  if (term.op() != Op::mul || (term[0].maybe_ones() | term[1].maybe_ones()) >> word != 0) {
+    return input("\1operation " + std::to_string(static_cast<int>(term.op())), term.width(), {a, b});
+  }
+  // One function of sorted words gives products of every width, with their factors in either order.
+  a = resize(a, word);
+  b = resize(b, word);
+  const Term swapped = ult(b, a);
+  return resize(input("\1product", 2 * word, {ite(swapped, b, a), ite(swapped, a, b)}), term.width());
+}
+
 }  // namespace
 
 std::vector<Term> subterms_outside_inputs(Term formula) {
@@ -135,13 +148,8 @@ Answer by_abstraction(Term formula, unsigned steps) {
       abstract[term] = rebuilt(term, abstract);
       continue;
     }
-    const Term a = abstract.at(term[0]);
-    const Term b = abstract.at(term[1]);
-    // Sorted factors make the unknown function commute.
-    const Term swapped = op == Op::mul && !b.is_constant() ? ult(b, a) : truth(false);
-    const std::string name = "\1operation " + std::to_string(static_cast<int>(op));
     abstract[term] =
-        input(name, term.width(), {ite(swapped, b, a), ite(swapped, a, b)}) & constant(term.maybe_ones(), term.width());
+        unknown_result(term, abstract.at(term[0]), abstract.at(term[1])) & constant(term.maybe_ones(), term.width());
     found_any = true;
   }
   if (!found_any) return {};

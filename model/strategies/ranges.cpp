@@ -1,7 +1,7 @@
 // A counter's width matters to most formulas only through its mask, 2^width - 1. With the mask as a variable, and
 // masking as a remainder, one linear query over the integers covers every width.
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "model/strategies/program.hpp"
 #include "model/strategies/strategies.hpp"
@@ -184,8 +184,14 @@ class OverMask {
 }  // namespace
 
 Answer by_symbolic_range(Term formula, unsigned steps) {
-  const Term width = width_input(formula);
+  Term width = width_input(formula);
   if (!width || width.width() == 1) return {};
+  if (width.op() != Op::input) {
+    // The tables need a width that can be set at will.
+    const Term computed = std::exchange(width, input("\1width", width.width()));
+    formula = substitute(formula, {{computed, width}});
+    if (std::ranges::count(inputs_of(formula), width) == 0) return {};
+  }
   OverMask over_mask(formula, width);
   Answer answer = with_functions(over_mask.rewritten(), steps, by_integers);
   if (answer.satisfiable == Satisfiable::no) {

@@ -80,24 +80,18 @@ Term swept(Term formula, unsigned steps, std::uint64_t& spent) {
   std::unordered_map<std::uint64_t, Term> first_with;
   Substitution merged;
   for (const Term term : terms) {
-    std::vector<Term> operands = term.operands();
-    for (Term& operand : operands) operand = merged.at(operand);
-    Term rebuilt = term;
-    if (operands != term.operands()) {
-      rebuilt =
-          term.op() == Op::input ? input(term.name(), term.width(), operands) : make(term.op(), term.width(), operands);
-    }
-    if (const auto known = signature.find(term); known != signature.end() && !rebuilt.is_constant()) {
-      const Term earlier = first_with.try_emplace(known->second, rebuilt).first->second;
-      if (earlier != rebuilt && earlier.width() == rebuilt.width() && spent < steps) {
-        const Term claim = differ(earlier, rebuilt);
+    Term current = rebuilt(term, merged);
+    if (const auto known = signature.find(term); known != signature.end() && !current.is_constant()) {
+      const Term earlier = first_with.try_emplace(known->second, current).first->second;
+      if (earlier != current && earlier.width() == current.width() && spent < steps) {
+        const Term claim = differ(earlier, current);
         const Answer answer =
             falls_apart(claim, deepest_split) ? Answer{Satisfiable::no} : by_bit_blasting(claim, steps_per_pair);
         spent += answer.steps + steps_per_attempt;
-        if (answer.satisfiable == Satisfiable::no) rebuilt = earlier;
+        if (answer.satisfiable == Satisfiable::no) current = earlier;
       }
     }
-    merged[term] = rebuilt;
+    merged[term] = current;
   }
   return merged.at(formula);
 }

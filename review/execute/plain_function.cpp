@@ -39,8 +39,9 @@ PlainFunction PlainFile::run(const std::string& name, unsigned rounds) const {
   function.incomplete_reason = summary->cut_reasons.empty() ? "the loop bound" : *summary->cut_reasons.begin();
   for (const Term input : summary->result ? model::inputs_of(summary->result) : std::vector<Term>()) {
     const Input& source = *world->find(input);
-    const bool own =
-        source.origin == Origin::parameter || source.origin == Origin::unset || source.origin == Origin::garbage;
+    // A loop's variable is arbitrary only past the bound, where the run is incomplete anyway.
+    const bool own = source.origin == Origin::parameter || source.origin == Origin::unset ||
+                     source.origin == Origin::garbage || source.origin == Origin::loop;
     const Object* object = source.address ? world->split(source.address).object : nullptr;
     const Global* table = object != nullptr ? program_->global(object->name) : nullptr;
     if (own || (table != nullptr && table->defined && table->never_written)) continue;

@@ -18,8 +18,8 @@ constexpr W amd_l3_thread(Arg<W> core, Arg<W> apic_id, Truth<W> smt) {
 template <Word W = u64>
 constexpr W amd_l3_config(Arg<W> config, Arg<W> core, Arg<W> apic_id, Truth<W> smt) {
   const W thread_bit = named("thread_bit", W(1) << amd_l3_thread<W>(core, apic_id, smt));
-  const W all_slices = named("all_slices", AmdL3::field<"slicemask">.with<W>(config, 0xf));
-  return AmdL3::field<"threadmask">.with<W>(all_slices, thread_bit);
+  const W all_slices = named("all_slices", AmdL3::field<"slicemask">.template with<W>(config, 0xf));
+  return AmdL3::field<"threadmask">.template with<W>(all_slices, thread_bit);
 }
 
 }  // namespace pmu

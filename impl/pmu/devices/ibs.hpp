@@ -21,8 +21,8 @@ constexpr Truth<W> ibs_ldlat_is_valid(Arg<W> ldlat) {
 template <Word W = u64>
 constexpr W ibs_control(Arg<W> control, Arg<W> ldlat) {
   const W steps = named("steps", select(ldlat == 0, W(0), (ldlat >> 7) - 1));
-  const W coarse = named("coarse", IbsOpControl::field<"ldlat_threshold">.with<W>(control, steps));
-  return IbsOpControl::field<"ldlat_enable">.with<W>(coarse, select(ldlat == 0, W(0), W(1)));
+  const W coarse = named("coarse", IbsOpControl::field<"ldlat_threshold">.template with<W>(control, steps));
+  return IbsOpControl::field<"ldlat_enable">.template with<W>(coarse, select(ldlat == 0, W(0), W(1)));
 }
 
 /// Whether the handler keeps a sample that the hardware let through.

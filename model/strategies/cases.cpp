@@ -35,11 +35,13 @@ Answer by_cases(Term formula, unsigned steps, const Strategy& each_case) {
   const Term width = width_input(formula);
   if (!width) return {};
   const Term last = constant(std::min(widest_counter, all_ones(width.width())), width.width());
+  const std::size_t size = subterms(formula).size();
   Answer total{.satisfiable = Satisfiable::no, .strategy = "cases of the width"};
   for (Bits value = 0; value <= last.value() + 1; ++value) {
     const Term chosen = constant(value, width.width());
     const Term one_case =
         value > last.value() ? ult(last, width) & formula : substitute(formula, {{width, chosen}}) & eq(width, chosen);
+    total.steps += size;
     if (one_case.is_false()) continue;
     if (total.steps >= steps) return {.steps = total.steps};
     Answer answer = each_case(one_case, static_cast<unsigned>(steps - total.steps));

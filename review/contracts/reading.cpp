@@ -18,34 +18,41 @@ bool depends_on_any(Term term, const std::vector<Term>& inputs) {
                              [&](Term input) { return std::ranges::count(inputs, input) != 0; });
 }
 
+/// Rebuilds a tree of choices with `change` applied to what is chosen. A choice that `opens` refuses counts as chosen.
+Term over_choices(Term root, const std::function<Term(Term)>& change, const std::function<bool(Term)>& opens = {}) {
+  model::Substitution done;
+  const auto visit = [&](const auto& self, Term term) -> Term {
+    if (const auto known = done.find(term); known != done.end()) return known->second;
+    if (term.op() != Op::ite || (opens && !opens(term[0]))) return done[term] = change(term);
+    const Term if_true = self(self, term[1]);
+    const Term if_false = self(self, term[2]);
+    return done[term] = !if_true ? if_false : !if_false ? if_true : model::ite(term[0], if_true, if_false);
+  };
+  return visit(visit, root);
+}
+
+/// Over the choices that other state makes, and not the counter's readings.
+Term over_settings(Term root, const std::vector<Term>& counted, const std::function<Term(Term)>& change) {
+  return over_choices(root, change, [&](Term condition) { return !depends_on_any(condition, counted); });
+}
+
 /// Takes off a final product, quotient or shift by something that is not read from the counter.
-Term unscaled(Term added, const std::vector<Term>& counted) {
+Term unscaled(Term root, const std::vector<Term>& counted) {
   const auto counts = [&](Term term) { return depends_on_any(term, counted); };
-  if (added.op() == Op::ite && !counts(added[0]))
-    return model::ite(added[0], unscaled(added[1], counted), unscaled(added[2], counted));
-  if (added.op() == Op::mul && counts(added[0]) != counts(added[1]))
-    return unscaled(added[counts(added[0]) ? 0 : 1], counted);
-  const bool shifts_back = added.op() == Op::lshr && (added[0].op() == Op::sub || added[0].op() == Op::shl);
-  const bool scales = added.op() == Op::udiv || added.op() == Op::shl || (added.op() == Op::lshr && !shifts_back);
-  return scales && !counts(added[1]) ? unscaled(added[0], counted) : added;
+  return over_settings(root, counted, [&](Term added) {
+    if (added.op() == Op::mul && counts(added[0]) != counts(added[1]))
+      return unscaled(added[counts(added[0]) ? 0 : 1], counted);
+    const bool shifts_back = added.op() == Op::lshr && (added[0].op() == Op::sub || added[0].op() == Op::shl);
+    const bool scales = added.op() == Op::udiv || added.op() == Op::shl || (added.op() == Op::lshr && !shifts_back);
+    return scales && !counts(added[1]) ? unscaled(added[0], counted) : added;
+  });
 }
 
-/// Without the choices, made by other state, in which nothing is added.
-Term when_counting(Term added, const std::vector<Term>& counted) {
-  if (added.op() != Op::ite || depends_on_any(added[0], counted)) return added;
-  if (added[1].is(0) || added[2].is(0)) return when_counting(added[added[1].is(0) ? 2 : 1], counted);
-  return model::ite(added[0], when_counting(added[1], counted), when_counting(added[2], counted));
-}
-
-Term arm_adds_nothing(Term added, const std::vector<Term>& counted) {
-  if (added.op() != Op::ite || depends_on_any(added[0], counted)) return truth(added.is(0));
-  return model::ite(added[0], arm_adds_nothing(added[1], counted), arm_adds_nothing(added[2], counted));
-}
-
-Term adds_to(Term count, Term result) {
-  if (result.op() == Op::ite) return model::ite(result[0], adds_to(count, result[1]), adds_to(count, result[2]));
-  return depends_on(result, count) ? model::eq(result, count + substitute(result, {{count, word_constant(0)}}))
-                                   : truth(false);
+Term adds_to(Term count, Term results) {
+  return over_choices(results, [&](Term result) {
+    return depends_on(result, count) ? model::eq(result, count + substitute(result, {{count, word_constant(0)}}))
+                                     : truth(false);
+  });
 }
 
 /// What the stores put there, leaving out the constants with which a driver restarts its counter.
@@ -106,13 +113,7 @@ bool gives_masks(Term mask, Term part, bool complement) {
   return true;
 }
 
-Term least(Term a, Term b) { return b.is(64) ? a : a.is(64) ? b : model::ite(model::ult(b, a), b, a); }
-
-}  // namespace
-
-/// Distributes over choices, so that a choice between two constant widths stays one.
-Term width_of_mask(Term mask) {
-  if (mask.op() == Op::ite) return model::ite(mask[0], width_of_mask(mask[1]), width_of_mask(mask[2]));
+Term width_of_one_mask(Term mask) {
   for (const Term term : mask.is_constant() ? std::vector<Term>() : model::subterms(mask)) {
     if (term.is_constant() || term.width() < 8) continue;
     if (gives_masks(mask, term, false)) return model::resize(term, 64);
@@ -121,13 +122,20 @@ Term width_of_mask(Term mask) {
   return model::ite(model::is_zero(mask), word_constant(64), bit_length(mask));
 }
 
-Term readable_bits(Term value) {
-  if (value.op() == Op::ite) return model::ite(value[0], readable_bits(value[1]), readable_bits(value[2]));
-  if (value.is_constant()) return word_constant(~0ULL);
-  if (value.op() == Op::zext || value.op() == Op::sext)
-    return readable_bits(value[0]) & word_constant(static_cast<std::uint64_t>(model::all_ones(value[0].width())));
-  const auto ones = static_cast<std::uint64_t>(value.maybe_ones());
-  return word_constant(~0ULL >> std::countl_zero(ones));
+Term least(Term a, Term b) { return b.is(64) ? a : a.is(64) ? b : model::ite(model::ult(b, a), b, a); }
+
+}  // namespace
+
+Term width_of_mask(Term mask) { return over_choices(mask, width_of_one_mask); }
+
+Term readable_bits(Term values) {
+  return over_choices(values, [](Term value) {
+    if (value.is_constant()) return word_constant(~0ULL);
+    if (value.op() == Op::zext || value.op() == Op::sext) {
+      return readable_bits(value[0]) & word_constant(static_cast<std::uint64_t>(model::all_ones(value[0].width())));
+    }
+    return word_constant(~0ULL >> std::countl_zero(static_cast<std::uint64_t>(value.maybe_ones())));
+  });
 }
 
 Term apparent_width(const Reading& reading, const CounterFacts& facts) {
@@ -188,22 +196,17 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   reading.sources = sources_of(subject, reading.value, {reading.previous, reading.count});
   std::vector<Term> counted = reading.sources;
   if (reading.previous) counted.push_back(reading.previous);
-  const Term counting = when_counting(reading.added, counted);
-  reading.delta = unscaled(counting, counted);
-
   // Whether it counts at all is judged on an ordinary reading, so that skipping an awkward one is a failure.
   model::Substitution ordinary = reading_as(reading, 1);
   if (reading.previous) ordinary[reading.previous] = word_constant(0);
   reading.active = (updating | substitute(updating, ordinary)) & run.returns;
-  if (!subject.inquiry.never(reading.active & arm_adds_nothing(reading.added, counted)))
-    reading.delta = unscaled(reading.added, counted);
-  if (reading.value.op() == Op::ite) {
-    const auto is_read = [](const auto& self, Term value) -> Term {
-      return value.op() == Op::ite ? model::ite(value[0], self(self, value[1]), self(self, value[2]))
-                                   : truth(!value.is_constant());
-    };
-    reading.active = reading.active & is_read(is_read, reading.value);
-  }
+  reading.active = reading.active & over_choices(reading.value, [](Term value) { return truth(!value.is_constant()); });
+
+  // The choices in which nothing is added only obscure the width, unless one of them can be an active read's.
+  const Term idle = over_settings(reading.added, counted, [](Term added) { return truth(added.is(0)); });
+  const bool only_when_inactive = !idle.is_true() && subject.inquiry.never(reading.active & idle);
+  const auto counting = [&](Term added) { return only_when_inactive && added.is(0) ? Term() : added; };
+  reading.delta = unscaled(over_settings(reading.added, counted, counting), counted);
 
   const auto elsewhere = [&](const Effect* update) { return update->access.address != count.address; };
   if (std::ranges::any_of(updates, elsewhere)) reading.unclear = "it updates the counts of several events";

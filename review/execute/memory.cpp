@@ -8,7 +8,7 @@ namespace {
 using model::Op;
 
 constexpr std::size_t most_cases = 48;
-constexpr std::size_t most_reads = 3'000'000;
+constexpr std::size_t most_reads = 500'000;
 
 bool is_kind(const Pointer& pointer, Object::Kind kind) {
   return pointer.object != nullptr && pointer.object->kind == kind;

@@ -182,7 +182,6 @@ auto word_and_run(Case<W>& c) {
 }
 
 std::vector<Function> field_functions() {
-  static constexpr auto amd_event = AmdEventSelect::field<"event">;
   return {
       entry("field.get", "The bits of a word from bit low up.", run_range,
             []<Word W>(Case<W>& c) { return std::apply(get_bits<W>, word_and_run(c)); }),
@@ -195,11 +194,11 @@ std::vector<Function> field_functions() {
           "field.fits", "Whether a value fits that many bits.", "length is from 1 to 64",
           []<Word W>(Case<W>& c) { return std::apply(fits_bits<W>, std::tuple{c.word("value"), c.width("length")}); }),
       entry("field.get_amd_event", "AMD's event number, which is split over bits 7:0 and 35:32.", "",
-            []<Word W>(Case<W>& c) { return amd_event.template get<W>(c.word("config")); }),
+            []<Word W>(Case<W>& c) { return AmdEventSelect::field<"event">.template get<W>(c.word("config")); }),
       entry("field.set_amd_event", "The config word with that event number.", "event is below 4096",
             []<Word W>(Case<W>& c) {
               const W config = c.word("config");
-              return amd_event.template with<W>(config, c.bits("event", 12));
+              return AmdEventSelect::field<"event">.template with<W>(config, c.bits("event", 12));
             }),
       entry("field.amd_l3_thread", "A hardware thread's number within its complex of four cores.", "",
             []<Word W>(Case<W>& c) {

@@ -33,3 +33,5 @@ foreach(name test_proofs test_impl)
   target_compile_definitions(${name} PRIVATE
     PMUPROOF_COMPILER="${CMAKE_CXX_COMPILER}" PMUPROOF_LINK_FLAGS="${CMAKE_EXE_LINKER_FLAGS} ${sanitizers}")
 endforeach()
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run.sh ${PROJECT_BINARY_DIR})

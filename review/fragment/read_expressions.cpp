@@ -19,12 +19,11 @@ int precedence(const Token& token) {
 }
 
 /// The struct of perf's core that a pointer of this name, or one with this member, usually points to.
-std::string usual_struct(const std::string& pointer, const Token& member) {
-  if (pointer == "event" || member.is("hw")) return "perf_event";
-  if (pointer == "hwc" || member.is_any({"prev_count", "period_left", "event_base", "config_base"}))
-    return "hw_perf_event";
+std::string usual_struct(const std::string& pointer, const Token& member, const Token& next) {
+  if (pointer == "event" || (member.is_any({"hw", "attr"}) && next.is("."))) return "perf_event";
   if (pointer == "attr") return "perf_event_attr";
-  return "";
+  const bool hardware = member.is_any({"prev_count", "period_left", "sample_period", "event_base", "config_base"});
+  return pointer == "hwc" || hardware ? "hw_perf_event" : "";
 }
 
 }  // namespace
@@ -187,7 +186,7 @@ Reader::Value Reader::unary() {
 }
 
 Shape& Reader::record_behind(Shape& pointer) {
-  const std::string usual = pointer.is(Kind::unknown) ? usual_struct(pointer.root().spelling, peek()) : "";
+  const std::string usual = pointer.is(Kind::unknown) ? usual_struct(pointer.root().spelling, peek(), peek(1)) : "";
   if (!usual.empty()) shapes_.unify(pointer, shapes_.pointer_to(tagged("struct", usual)));
   return shapes_.pointee(pointer);
 }

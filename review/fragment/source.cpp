@@ -259,6 +259,7 @@ class Writer {
     text_ += line_mark(main) + signature(main, parameters) + " { " + start + "{ ";
 
     std::vector<const Hook*> hooks;
+    hooks.reserve(main.hooks.size());
     for (const Hook& hook : main.hooks) hooks.push_back(&hook);
     order_by(hooks, &Hook::first);
     std::size_t at = 0;

@@ -43,22 +43,28 @@ std::optional<std::pair<std::string, std::string>> first_difference(TokenSpan to
 
 void complete_counter_read(const Item& before, const Item& after, Surroundings& around) {
   const Tokens shown = shown_on_both_sides(before, after);
-  if (after.has_start || !has(shown, ", &event->count)") || contains(shown, "prev_count")) return;
+  const std::string event = token_at(shown, find(shown, "->count)") - 1).text;
+  if (after.has_start || !contains(shown, "local64_add") || !has(shown, ", &" + event + "->count)") ||
+      contains(shown, "prev_count"))
+    return;
   const auto operands = first_difference(before.all_tokens());
   if (!operands || operands != first_difference(after.all_tokens())) return;
   const auto& [reading, previous] = *operands;
   if (has(shown, reading + " =") || has(shown, previous + " =")) return;
-  around.above +=
-      fmt::format("u64 {0} = native_read_pmc(0), {1} = local64_xchg(&event->hw.prev_count, {0});", reading, previous);
+  around.above += fmt::format("u64 {0} = native_read_pmc(0), {1} = local64_xchg(&{2}->hw.prev_count, {0});", reading,
+                              previous, event);
   around.assumptions.push_back(
       fmt::format("{} is the counter's reading, and {} the one before it.", reading, previous));
 }
 
 void complete_period_filter(const Item& before, const Item& after, Surroundings& around) {
   const Tokens shown = shown_on_both_sides(before, after);
-  const std::string period = has(shown, "hwc->sample_period") ? "hwc->sample_period" : "event->hw.sample_period";
+  const std::size_t direct = find(shown, "->sample_period");
+  const std::string period = direct < shown.size()
+                                 ? token_at(shown, direct - 1).text + "->sample_period"
+                                 : token_at(shown, find(shown, "->hw.sample_period") - 1).text + "->hw.sample_period";
   const std::size_t sum = find(shown, "= " + period + " +");
-  if (sum == shown.size() || !is_plain_variable(shown, sum - 1)) return;
+  if (period.starts_with("attr->") || sum == shown.size() || !is_plain_variable(shown, sum - 1)) return;
   if (!has(shown, "- " + period)) {
     const std::size_t step = sum + lex(period).size() + 2;
     // Only a step that the shown lines divide down can have begun as the whole distance to the target.

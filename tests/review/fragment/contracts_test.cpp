@@ -66,10 +66,10 @@ TEST_CASE("a value computed from the period and a target is the new period") {
   const PatchReport report = judged(R"(
 @@ 40 static void demo_adjust(struct perf_event *event, u64 interval)
  	wanted = demo_target(event, interval);
- 	step = (s64)(wanted - hwc->sample_period);
+ 	step = (s64)(wanted - state->sample_period);
 -	step /= 4;
 +	step = (step + (step < 0 ? -3 : 3)) / 4;
- 	next = hwc->sample_period + step;
+ 	next = state->sample_period + step;
 )");
   CHECK(has(report, "period.stall", Status::fixed));
   CHECK(report.verdict == Verdict::passed);

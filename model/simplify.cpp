@@ -94,6 +94,9 @@ Term simpler_add(Term a, Term b) {
   if (b.is(0)) return a;
   if (has_constant(a, Op::add)) return b.is_constant() ? a[0] + (a[1] + b) : (a[0] + b) + a[1];
   if (has_constant(b, Op::add)) return (a + b[0]) + b[1];
+  if (a.width() > 1 && !b.is_constant() && (a.op() == Op::bit_not || b.op() == Op::bit_not)) {
+    return (a.op() == Op::bit_not ? b - a[0] : a - b[0]) - constant(1, a.width());
+  }
   if (a.op() == Op::sub && a[1] == b) return a[0];
   if (b.op() == Op::sub && b[1] == a) return b[0];
   return {};

@@ -182,6 +182,8 @@ bool concerns(const Program& program, const std::string& function) {
 
 }  // namespace
 
+bool arms_visibly(const Summary& run) { return arming_of(run).has_value(); }
+
 const Contract arming_contract{"period.arming", concerns, state};
 
 }  // namespace pmu::review::inline symbolic

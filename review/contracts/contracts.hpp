@@ -14,10 +14,14 @@ struct Contract {
 
 extern const Contract counter_contract;
 extern const Contract arming_contract;
+extern const Contract start_value_contract;
 extern const Contract nonzero_period_contract;
 extern const Contract limit_contract;
 extern const Contract filter_contract;
 extern const Contract register_contract;
 extern const Contract defined_contract;
+
+/// Whether `arming_contract` can judge the run, which `start_value_contract` then leaves alone.
+bool arms_visibly(const Summary& run);
 
 }  // namespace pmu::review::inline symbolic

@@ -217,21 +217,37 @@ class CounterClaims {
                              "the difference is scaled in another way; only the hardware's manual says which is right");
     }
     if (inquiry_.never(both & model::ne(old_width, new_width))) return;
-    // An unmasked difference is no evidence that the counter has 64 bits.
-    const Term narrows = model::ult(new_width, old_width) & ~(old_width.is_constant() || old_width.op() == Op::ite
-                                                                  ? model::eq(old_width, word_constant(64))
-                                                                  : truth(false));
-    if (!inquiry_.sometimes(both & narrows)) {
+    const Term departs = departure(old_width, new_width);
+    if (!inquiry_.sometimes(both & departs)) {
       subject_.cannot_decide("counter.width",
                              "the counter's width changes; only the hardware's manual says which is right");
       return;
     }
     claim({"counter.width", "", "the counter keeps its width"}, {old_width, old_width},
           [&](const Reading& reading, Term width) {
-            Case narrowed = miscount(reading, width, false);
-            narrowed.fails = ~is_exact(reading, width) & narrows;
-            return narrowed;
+            Case other = miscount(reading, width, false);
+            other.fails = ~is_exact(reading, width) & departs;
+            return other;
           });
+  }
+
+  /// Where the old width is better evidence of the device's than the new one.
+  Term departure(Term old_width, Term new_width) const {
+    // A width that the device reports beats a constant.
+    const bool was_reported = !value_inputs(old_width).empty() || !masks_of(readings_.front()).empty();
+    const bool is_reported = !value_inputs(new_width).empty() || !masks_of(readings_.back()).empty();
+    if (was_reported != is_reported) return truth(was_reported);
+    // A mask beats its absence, but a value that merely passes through a narrower type says nothing.
+    const auto is_cut = [](const Reading& reading) {
+      return std::ranges::any_of(model::subterms(reading.delta), [&](Term term) {
+        return term.op() == Op::trunc && depends_on(term, reading.previous);
+      });
+    };
+    const bool newly_cut = is_cut(readings_.back()) && !is_cut(readings_.front());
+    const Term was_whole = model::eq(old_width, word_constant(64)) & truth(!was_reported);
+    const Term is_whole = model::eq(new_width, word_constant(64)) & truth(!is_reported);
+    return (model::ult(new_width, old_width) & (~was_whole | truth(newly_cut))) |
+           (is_whole & ~was_whole & truth(!is_cut(readings_.front())));
   }
 
   Subject& subject_;

@@ -30,6 +30,18 @@ bool has_trap(const Summary& run, const Trap& wanted, bool on_same_path) {
   });
 }
 
+/// The code tests this very value, and so expects it. On this side the test lets just the first bad value through.
+bool is_off_by_one(Inquiry& inquiry, const Trap& trap, const Summary& other) {
+  const bool has_limit =
+      trap.fails.op() == model::Op::bit_not && trap.fails[0].op() == model::Op::ult && trap.fails[0][1].is_constant();
+  if (!has_limit || trap.operand.is_constant()) return false;
+  Term on_other_side = truth(false);
+  for (const Trap& twin : other.traps)
+    on_other_side = twin.fails == trap.fails ? on_other_side | twin.guard : on_other_side;
+  return inquiry.plainly_never(trap.guard & model::ult(trap.fails[0][1], trap.fails[0][0])) &&
+         inquiry.plainly_never(on_other_side & trap.fails);
+}
+
 Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
   const Summary* other = subject.runs().size() == 2 ? subject.runs()[&run == subject.runs()[0] ? 1 : 0] : nullptr;
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false), .outputs = {truth(false)}};
@@ -41,7 +53,8 @@ Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
     if (!trap.fails.is_true() && model::subterms(trap.fails).size() < small_condition &&
         subject.inquiry.plainly_never(trap.fails))
       continue;
-    const Term plausible = plausible_trap(subject.inquiry, subject.setting, run, trap);
+    Term plausible = plausible_trap(subject.inquiry, subject.setting, run, trap);
+    if (other != nullptr && is_off_by_one(subject.inquiry, trap, *other)) plausible = trap.guard & trap.fails;
     traps.emplace_back(&trap, plausible);
     side.fails = side.fails | (trap.guard & trap.fails);
     side.plausible = side.plausible | plausible;

@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "review/contracts/inlining.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
-
-using model::Op;
 
 constexpr std::size_t largest_acceptance = 4000;
 
@@ -77,34 +74,6 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits");
   return sized && (input->origin == Origin::memory || input->origin == Origin::parameter) ? Nature::width
                                                                                           : Nature::other;
-}
-
-std::vector<Term> value_inputs(Term term, bool with_conditions) {
-  std::vector<Term> inputs;
-  std::unordered_set<Term> seen;
-  for (std::vector<Term> pending{term}; !pending.empty();) {
-    const Term next = pending.back();
-    pending.pop_back();
-    if (!seen.insert(next).second) continue;
-    if (next.op() == Op::input) {
-      inputs.push_back(next);
-    } else {
-      pending.insert(pending.end(), next.operands().begin() + (next.op() == Op::ite && !with_conditions ? 1 : 0),
-                     next.operands().end());
-    }
-  }
-  return inputs;
-}
-
-bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
-
-Term is_low_mask(Term value) {
-  return ~model::is_zero(value) & model::is_zero(value & (value + model::constant(1, value.width())));
-}
-
-Term in_range(Term value, std::uint64_t low, std::uint64_t high) {
-  const Term wide = model::resize(value, std::max(64U, value.width()));
-  return model::ule(model::constant(low, wide.width()), wide) & model::ule(wide, model::constant(high, wide.width()));
 }
 
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions) {

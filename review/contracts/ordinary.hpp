@@ -3,6 +3,7 @@
 
 #include "review/contracts/inquiry.hpp"
 #include "review/contracts/setting.hpp"
+#include "review/contracts/terms.hpp"
 
 namespace pmu::review::inline symbolic {
 
@@ -15,13 +16,6 @@ enum class Nature : std::uint8_t {
 };
 
 Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
-
-/// The inputs whose bits flow into `term`: not those that only choose an address, or, unless asked, a branch.
-std::vector<Term> value_inputs(Term term, bool with_conditions = false);
-bool depends_on(Term term, Term input);
-/// 1, 3, 7 and so on.
-Term is_low_mask(Term value);
-Term in_range(Term value, std::uint64_t low, std::uint64_t high);
 
 /// Widths are from 1 to 64, and the profile's ranges hold, for the inputs of `formula`. Says so in `assumptions`.
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions);

@@ -18,19 +18,6 @@ bool depends_on_any(Term term, const std::vector<Term>& inputs) {
                              [&](Term input) { return std::ranges::count(inputs, input) != 0; });
 }
 
-/// Rebuilds a tree of choices with `change` applied to what is chosen. A choice that `opens` refuses counts as chosen.
-Term over_choices(Term root, const std::function<Term(Term)>& change, const std::function<bool(Term)>& opens = {}) {
-  model::Substitution done;
-  const auto visit = [&](const auto& self, Term term) -> Term {
-    if (const auto known = done.find(term); known != done.end()) return known->second;
-    if (term.op() != Op::ite || (opens && !opens(term[0]))) return done[term] = change(term);
-    const Term if_true = self(self, term[1]);
-    const Term if_false = self(self, term[2]);
-    return done[term] = !if_true ? if_false : !if_false ? if_true : model::ite(term[0], if_true, if_false);
-  };
-  return visit(visit, root);
-}
-
 /// Over the choices that other state makes, and not the counter's readings.
 Term over_settings(Term root, const std::vector<Term>& counted, const std::function<Term(Term)>& change) {
   return over_choices(root, change, [&](Term condition) { return !depends_on_any(condition, counted); });

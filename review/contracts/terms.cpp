@@ -1,0 +1,50 @@
+#include "review/contracts/terms.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace pmu::review::inline symbolic {
+
+using model::Op;
+
+std::vector<Term> value_inputs(Term term, bool with_conditions) {
+  std::vector<Term> inputs;
+  std::unordered_set<Term> seen;
+  for (std::vector<Term> pending{term}; !pending.empty();) {
+    const Term next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    if (next.op() == Op::input) {
+      inputs.push_back(next);
+    } else {
+      pending.insert(pending.end(), next.operands().begin() + (next.op() == Op::ite && !with_conditions ? 1 : 0),
+                     next.operands().end());
+    }
+  }
+  return inputs;
+}
+
+bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
+
+Term is_low_mask(Term value) {
+  return ~model::is_zero(value) & model::is_zero(value & (value + model::constant(1, value.width())));
+}
+
+Term in_range(Term value, std::uint64_t low, std::uint64_t high) {
+  const Term wide = model::resize(value, std::max(64U, value.width()));
+  return model::ule(model::constant(low, wide.width()), wide) & model::ule(wide, model::constant(high, wide.width()));
+}
+
+Term over_choices(Term root, const std::function<Term(Term)>& change, const std::function<bool(Term)>& opens) {
+  model::Substitution done;
+  const auto visit = [&](const auto& self, Term term) -> Term {
+    if (const auto known = done.find(term); known != done.end()) return known->second;
+    if (term.op() != Op::ite || (opens && !opens(term[0]))) return done[term] = change(term);
+    const Term if_true = self(self, term[1]);
+    const Term if_false = self(self, term[2]);
+    return done[term] = !if_true ? if_false : !if_false ? if_true : model::ite(term[0], if_true, if_false);
+  };
+  return visit(visit, root);
+}
+
+}  // namespace pmu::review::inline symbolic

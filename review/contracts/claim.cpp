@@ -21,7 +21,7 @@ Term anywhere(const Case& side, Term Summary::* condition) {
   return any;
 }
 
-/// Works out the status by the table in docs/reviewing.md.
+/// Works out the status by the table of statuses in docs/reviewing.md.
 class Trial {
  public:
   Trial(Subject& subject, Claim& claim)

@@ -257,52 +257,6 @@ class CounterClaims {
   std::vector<std::string> assumptions_;
 };
 
-/// A driver that keeps no earlier reading must restart the counter, or set the count from one that never wraps.
-Case restart(Subject& subject, const Reading& reading, const CounterFacts& facts) {
-  Term restarted = truth(facts.clears_on_read);
-  bool has_read = false;
-  Case side{.applies = reading.active,
-            .outputs = {reading.added},
-            .calls = {{reading.run, reading.given}},
-            .least = {reading.value}};
-  for (const Effect& effect : reading.run->effects) {
-    const bool to_device = effect.kind == Kind::device_write ||
-                           (effect.kind == Kind::assembly && !effect.arguments.empty() && !effect.result);
-    if (has_read &&
-        (to_device || (effect.kind == Kind::call && effect.writes_memory && effect.channel != "___ratelimit")))
-      restarted = restarted | effect.guard;
-    has_read |= std::ranges::any_of(reading.sources, [&](Term source) {
-      const Input& input = *subject.world().find(source);
-      return input.channel == effect.channel && input.occurrence == effect.occurrence;
-    });
-  }
-  for (const Term input : value_inputs(reading.added)) {
-    const auto saves = [&](const Effect& effect) {
-      return effect.kind == Kind::store && effect.access.address == subject.world().find(input)->address;
-    };
-    if (subject.world().find(input)->origin == Origin::memory && std::ranges::any_of(reading.run->effects, saves)) {
-      side.incomplete =
-          "it keeps its earlier reading in " + subject.world().find(input)->label->name + ", not in prev_count";
-      restarted = truth(true);
-    }
-  }
-  side.fails = reading.accumulates & ~model::is_zero(reading.count) & ~restarted & ~model::is_zero(reading.added);
-  side.explain = [=](Describer& values, Finding& finding) {
-    finding.location = reading.location;
-    finding.summary = fmt::format(
-        "it neither saves the reading nor restarts the counter: a second read, with no events between, adds {} "
-        "again",
-        values.show(reading.added));
-    values.list_inputs({reading.added}, finding.counterexample);
-    add_value(finding.counterexample, "expected", "0");
-    add_value(finding.counterexample, "actual", values.show(reading.added));
-    finding.conditions = {"the event is read twice while it counts"};
-    finding.reproducer =
-        values.program("what a second read adds", {{"expected", word_constant(0)}, {"actual", reading.added}});
-  };
-  return side;
-}
-
 /// An exchange that compares only the low half never ends if the earlier reading has a high half, which it never has.
 Term narrow_retry(Subject& subject) {
   Term ends = truth(true);
@@ -346,8 +300,8 @@ void state(Subject& subject) {
 
   if (!readings.back().previous) {
     Claim claim{"counter.read", "", "a read adds each event once: the counter restarts, or the count is set from it"};
-    if (readings.size() == 2) claim.before = restart(subject, readings.front(), facts);
-    claim.after = restart(subject, readings.back(), facts);
+    if (readings.size() == 2) claim.before = state_restart(subject, readings.front(), facts);
+    claim.after = state_restart(subject, readings.back(), facts);
     return subject.claim(std::move(claim));
   }
   const auto flagged = [&](const Reading& reading) { return has_handler_flag(subject, reading); };

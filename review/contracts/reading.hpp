@@ -35,6 +35,9 @@ Term apparent_width(const Reading& reading, const CounterFacts& facts);
 /// The same for arithmetic that is wrong: also by the lowest bit of the earlier reading that it ignores.
 Term likely_width(const Reading& reading, const CounterFacts& facts);
 
+/// A driver that keeps no earlier reading must restart the counter, or set the count from one that never wraps.
+Case state_restart(Subject& subject, const Reading& reading, const CounterFacts& facts);
+
 /// The freeze contract, for the runs' readings.
 void state_freeze(Subject& subject, const std::vector<Reading>& readings, Term width, const CounterFacts& facts);
 /// The reading as a plain read makes it: with the handler's flag clear, and no overflow pending.

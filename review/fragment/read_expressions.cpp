@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -127,6 +128,9 @@ Reader::Value Reader::combine(const Token& operation, const Value& left, const V
   shapes_.widen(*left.shape, result, false);
   if (!operation.is_any({"<<", ">>"})) {
     shapes_.widen(*right.shape, result, false);
+  } else if (operation.is("<<") && left.literal == 1U && left.shape->spelling == "long long" && !right.literal) {
+    // Nobody writes BIT_ULL(n) for a word of 32 bits.
+    result.wide = Wide::by_need;
   } else if (right.literal >= narrow_bits) {
     if (operation.is("<<")) result.wide = Wide::by_need;
     if (left.shape->is(Kind::unknown) && operation.is(">>")) left.shape->root().wide = Wide::by_need;
@@ -273,7 +277,8 @@ Reader::Value Reader::primary() {
   if (peek().kind == Token::Kind::number) {
     const std::string& text = next().text;
     const std::uint64_t literal = std::strtoull(text.c_str(), nullptr, 0);
-    Shape& shape = shapes_.scalar(text.find_first_of("lL") == std::string::npos ? "int" : "long long");
+    const auto longs = std::ranges::count_if(text, [](char c) { return c == 'l' || c == 'L'; });
+    Shape& shape = shapes_.scalar(longs == 0 ? "int" : longs == 1 ? "long" : "long long");
     if (literal >> narrow_bits != 0) shape.wide = Wide::by_need;
     return {.shape = &shape, .literal = literal};
   }

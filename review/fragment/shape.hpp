@@ -12,7 +12,7 @@ namespace pmu::review::fragment {
 enum class Wide : std::uint8_t {
   no_sign,
   by_company,  ///< it meets a 64-bit value, which counts only on a line that the patch leaves alone
-  by_need,     ///< it meets a bit above 31
+  by_need,     ///< it meets a bit that is or may be above 31
 };
 
 struct Shape {

@@ -53,8 +53,11 @@ void complete_counter_read(const Item& before, const Item& after, Surroundings& 
   if (has(shown, reading + " =") || has(shown, previous + " =")) return;
   around.above += fmt::format("u64 {0} = native_read_pmc(0), {1} = local64_xchg(&{2}->hw.prev_count, {0});", reading,
                               previous, event);
+  const std::string added = token_at(shown, find(shown, ", &" + event + "->count)") - 1).text;
+  if (has(shown, "local64_add(" + added + ",") && has(shown, added + " =")) around.above += added + " = (u64)0;";
   around.assumptions.push_back(
-      fmt::format("{} is the counter's reading, and {} the one before it.", reading, previous));
+      fmt::format("{} is the counter's reading, and {} the one before it; they and what is added have 64 bits.",
+                  reading, previous));
 }
 
 void complete_period_filter(const Item& before, const Item& after, Surroundings& around) {

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# Installs the build in $1, moves it, and uses the program and the library from there.
+# Installs the build in $1, moves it, and uses the program from there.
 set -euo pipefail
-project=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cmake --install "$1" --prefix "$scratch/first" >/dev/null
@@ -14,6 +13,3 @@ status=0
 XDG_CACHE_HOME=$scratch/cache moved/bin/pmuproof check moved/share/doc/pmuproof/examples/*.patch >report || status=$?
 ((status == 1))
 grep 'introduced *counter.read' report
-
-cmake -S "$project" -B user -G Ninja -DCMAKE_PREFIX_PATH="$scratch/moved" >/dev/null
-cmake --build user

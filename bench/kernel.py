@@ -36,7 +36,7 @@ def pmuproof(cache_folder: Path, *arguments: object, limit: float = 3600) -> Run
 def folder(copy_of: Path | None = None) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
         if copy_of:
-            shutil.copytree(copy_of, name, dirs_exist_ok=True)
+            shutil.copytree(copy_of, name, symlinks=True, dirs_exist_ok=True)
         yield Path(name)
 
 
@@ -59,17 +59,17 @@ def mutants(paths: Sequence[str], count: int, seed: int) -> list[str]:
     return mails
 
 
-def check(cache_folder: Path, mail: str, *options: object) -> Run:
+def check(cache_folder: Path, mail: str, *options: object, extra_seconds: float = 0) -> Run:
     """A patch that takes too long is counted at the limit, and its Run says so."""
     with tempfile.NamedTemporaryFile("w") as file:
         file.write(mail)
         file.flush()
         return pmuproof(cache_folder, "check", file.name, "--tree", tree(), "--arch", "x86_64", *options,
-                        limit=SECONDS_A_PATCH * mail.count("\nSubject: "))
+                        limit=extra_seconds + SECONDS_A_PATCH * mail.count("\nSubject: "))
 
 
 def prepare(cache_folder: Path) -> Run:
-    return check(cache_folder, mutants(["arch/x86/events/probe.c"], 1, seed=0)[0])
+    return check(cache_folder, mutants(["arch/x86/events/probe.c"], 1, seed=0)[0], extra_seconds=3600)
 
 
 def configs_in(cache_folder: Path) -> Iterator[tuple[str, Path]]:

@@ -15,26 +15,24 @@ using Defined = std::vector<std::pair<std::string, CFunction>>;
 constexpr std::size_t line_limit = 100;
 constexpr std::size_t tab = 8;
 
-const CExpression& unnamed(const CExpression& node) {
-  return node->kind == Kind::local ? unnamed(node->operands[0]) : node;
-}
+CExpression unnamed(CExpression node) { return node->kind == Kind::local ? unnamed(node->operands[0]) : node; }
 
 /// Whether the two are alike, but for names of locals. With `bindings`, the pattern's parameters stand for anything.
-bool matches(const CExpression& given_pattern, const CExpression& given, Bindings* bindings) {
-  const CExpression& pattern = unnamed(given_pattern);
+bool matches(CExpression given_pattern, CExpression given, Bindings* bindings) {
+  CExpression pattern = unnamed(given_pattern);
   if (bindings != nullptr && pattern->kind == Kind::parameter) {
     return matches(bindings->try_emplace(pattern->text, given).first->second, given, nullptr);
   }
-  const CExpression& node = unnamed(given);
-  const auto alike = [bindings](const CExpression& a, const CExpression& b) { return matches(a, b, bindings); };
+  CExpression node = unnamed(given);
+  const auto alike = [bindings](CExpression a, CExpression b) { return matches(a, b, bindings); };
   return (bindings == nullptr && pattern == node) ||
          (pattern->kind == node->kind && pattern->text == node->text && pattern->value == node->value &&
           std::ranges::equal(pattern->operands, node->operands, alike));
 }
 
-std::size_t size_of(const CExpression& node) {
+std::size_t size_of(CExpression node) {
   std::size_t size = 1;
-  for (const CExpression& operand : unnamed(node)->operands) size += size_of(operand);
+  for (CExpression operand : unnamed(node)->operands) size += size_of(operand);
   return size;
 }
 
@@ -96,7 +94,7 @@ class Body {
     std::string op;  ///< the outermost operator, if it may need parentheses
   };
 
-  std::string declare(const std::string& wanted, const CExpression& value) {
+  std::string declare(const std::string& wanted, CExpression value) {
     for (const auto& [name, known] : locals_) {
       if (matches(known, value, nullptr)) return name;
     }
@@ -113,22 +111,22 @@ class Body {
 
   Printed call(const std::string& name, const std::vector<CExpression>& arguments) {
     std::string text;
-    for (const CExpression& argument : arguments) text += (text.empty() ? "" : ", ") + print(argument).text;
+    for (CExpression argument : arguments) text += (text.empty() ? "" : ", ") + print(argument).text;
     return {name + "(" + text + ")"};
   }
 
   /// A call of the largest earlier function whose body this is, or nothing.
-  Printed as_call(const CExpression& node) {
+  Printed as_call(CExpression node) {
     std::size_t largest = 0;
     std::pair<std::string, std::vector<CExpression>> found;
     for (const auto& [name, function] : defined_) {
       Bindings bindings;
-      const CExpression& body = function.outputs[0].second;
+      CExpression body = function.outputs[0].second;
       if (function.outputs.size() != 1 || !matches(body, node, &bindings)) continue;
       if (bindings.size() != function.parameters.size() || size_of(body) <= largest) continue;
       largest = size_of(body);
       found = {name, {}};
-      for (const CExpression& parameter : function.parameters) found.second.push_back(bindings.at(parameter->text));
+      for (CExpression parameter : function.parameters) found.second.push_back(bindings.at(parameter->text));
     }
     return largest == 0 ? Printed() : call(found.first, found.second);
   }
@@ -139,7 +137,7 @@ class Body {
     const auto among = [](const std::string& text, std::initializer_list<std::string_view> list) {
       return std::ranges::count(list, text) != 0;
     };
-    const CExpression& node = parent.operands[index];
+    CExpression node = parent.operands[index];
     const bool both_constant = parent.kind == Kind::choice && parent.operands[1]->kind == Kind::constant &&
                                parent.operands[2]->kind == Kind::constant;
     const auto [text, inner] = print(node, both_constant || (index == 0 && among(op, {"<<", ">>"})));
@@ -154,7 +152,7 @@ class Body {
   }
 
   /// A literal needs its suffix where nothing else makes the operation 64 bits wide.
-  Printed print(const CExpression& node, bool typed = false) {
+  Printed print(CExpression node, bool typed = false) {
     if (node->kind == Kind::constant)
       return {!node->is_truth ? number(node->value, typed) : node->value != 0 ? "true" : "false"};
     if (node->kind == Kind::parameter) return {(is_stored(node->text) ? "*" : "") + node->text};
@@ -191,7 +189,7 @@ std::string CPrinter::define(const std::string& name, const CFunction& function)
     if (std::ranges::count(function.parameters, output, &CNode::text) == 0) result = value->is_truth ? "bool" : "u64";
   }
   std::string parameters;
-  for (const CExpression& parameter : function.parameters) {
+  for (CExpression parameter : function.parameters) {
     parameters += std::string(parameters.empty() ? "" : ", ") + (parameter->is_truth ? "bool " : "u64 ") +
                   (body.is_stored(parameter->text) ? "*" : "") + parameter->text;
   }

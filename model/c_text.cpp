@@ -1,5 +1,7 @@
 #include "model/c_text.hpp"
 
+#include <deque>
+
 #include "model/term.hpp"
 
 namespace pmu::model {
@@ -7,18 +9,23 @@ namespace {
 
 using Kind = CNode::Kind;
 
+CExpression kept(CNode node) {
+  thread_local std::deque<CNode> nodes;
+  return &nodes.emplace_back(std::move(node));
+}
+
 CExpression make(Kind kind, bool is_truth, std::string_view text, std::vector<CExpression> operands) {
-  return std::make_shared<const CNode>(CNode{kind, is_truth, std::string(text), 0, std::move(operands)});
+  return kept({kind, is_truth, std::string(text), 0, std::move(operands)});
 }
 
 CExpression literal(u64 value, bool is_truth) {
-  return std::make_shared<const CNode>(CNode{.kind = Kind::constant, .is_truth = is_truth, .value = value});
+  return kept({.kind = Kind::constant, .is_truth = is_truth, .value = value});
 }
 
-bool is_constant(const CExpression& node) { return node->kind == Kind::constant; }
-bool is(const CExpression& node, u64 value) { return is_constant(node) && node->value == value; }
+bool is_constant(CExpression node) { return node->kind == Kind::constant; }
+bool is(CExpression node, u64 value) { return is_constant(node) && node->value == value; }
 
-CExpression as_local(const char* name, const CExpression& node) {
+CExpression as_local(const char* name, CExpression node) {
   return is_constant(node) ? node : make(Kind::local, node->is_truth, name, {node});
 }
 
@@ -33,9 +40,7 @@ CWord arithmetic(Op op, const char* text, const CWord& a, const CWord& b) {
   return CWord(make(Kind::infix, false, text, {a.node, b.node}));
 }
 
-CTruth relation(const char* text, const CExpression& a, const CExpression& b) {
-  return {make(Kind::infix, true, text, {a, b})};
-}
+CTruth relation(const char* text, CExpression a, CExpression b) { return {make(Kind::infix, true, text, {a, b})}; }
 
 }  // namespace
 

@@ -1,7 +1,6 @@
 // The word as a C expression. Nothing is rewritten but constants, so that the printed C follows the template.
 #pragma once
 
-#include <memory>
 #include <pmu/word.hpp>
 #include <string>
 #include <vector>
@@ -9,7 +8,8 @@
 namespace pmu::model {
 
 struct CNode;
-using CExpression = std::shared_ptr<const CNode>;
+/// Nodes last as long as the thread that made them, so a word is as cheap to copy as any other.
+using CExpression = const CNode*;
 
 struct CNode {
   enum class Kind : std::uint8_t { constant, parameter, prefix, infix, choice, call, local };
@@ -40,7 +40,8 @@ struct CWord {
   CExpression node;
 
   CWord(u64 constant = 0);
-  explicit CWord(CExpression expression) : node(std::move(expression)) {}
+  /// A template, or the literal 0 could be taken for a null pointer.
+  explicit CWord(std::same_as<CExpression> auto expression) : node(expression) {}
   static CWord parameter(std::string_view name, bool is_truth);
   static CWord bits() { return 64; }
   CWord named(const char* name) const;

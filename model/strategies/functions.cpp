@@ -31,6 +31,7 @@ std::vector<std::vector<Term>> applications_in(Term formula) {
     if (!term.operands().empty()) by_function[{term.name(), term.width(), term.operands().size()}].push_back(term);
   }
   std::vector<std::vector<Term>> groups;
+  groups.reserve(by_function.size());
   for (auto& [function, applications] : by_function) groups.push_back(std::move(applications));
   return groups;
 }

@@ -139,7 +139,7 @@ void Definitions::add(const std::vector<Item>& items) {
       if (item.whole() && (is_first || same_text(first->second->all_tokens(), item.all_tokens()))) {
         macros_[item.name] = &item;
       }
-    } else if (item.whole() || item.kind == Item::Kind::table) {
+    } else if (item.whole() || (item.kind == Item::Kind::table && item.has_start)) {
       const Tokens& tokens = item.body[0].tokens;
       const bool tagged = item.kind == Item::Kind::declaration && tokens[0].is_any({"struct", "union", "enum"});
       if (tagged && tokens.size() == 2) continue;

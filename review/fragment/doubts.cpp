@@ -40,12 +40,21 @@ class Comparison {
            !any_of(own_.uses, [&](const Use& use) { return only_wraps(use); });
   }
 
-  void add_to(Doubts& doubts, const std::set<std::string>& reshaped) const {
+  /// A name that the patch redefines may make up for a change in its use.
+  void add_redefinitions(Doubts& doubts, const std::set<std::string>& reshaped) const {
+    const bool replaces = has_substance(opposite_.novel);
+    for (const Use& use : own_.uses) {
+      if (!use.changed || !use.stand_in || (!replaces && !changes_mention(opposite_, use))) continue;
+      const bool other_arguments = use.kind == Use::Kind::call && changes_mention(opposite_, use) &&
+                                   piece_.symbol(use.name)->shape->root().variadic;
+      if (reshaped.contains(use.name) || other_arguments)
+        doubts.of_change.push_back("the definition of " + use.name + " changes too, and is needed");
+    }
+  }
+
+  void add_to(Doubts& doubts) const {
     for (const Use& use : own_.uses) {
       if (use.changed && is_constant(piece_, use)) weigh_constant(use, doubts);
-      if (use.changed && use.stand_in && reshaped.contains(use.name)) {
-        doubts.of_change.push_back("the patch also changes " + use.name + ", which is not shown in full");
-      }
       if (!use.novel || !use.stand_in || changes_mention(opposite_, use)) continue;
       if (use.kind == Use::Kind::call) {
         weigh_call(use, doubts);
@@ -174,9 +183,11 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
   const Comparison before(piece, Side::before);
   const Comparison after(piece, Side::after);
   if (!before.stands_alone() && !after.stands_alone() && !swaps_operator(piece)) {
-    before.add_to(doubts, reshaped);
-    after.add_to(doubts, reshaped);
+    before.add_to(doubts);
+    after.add_to(doubts);
   }
+  before.add_redefinitions(doubts, reshaped);
+  after.add_redefinitions(doubts, reshaped);
   weigh_declarations(piece, doubts);
   return doubts;
 }

@@ -89,6 +89,12 @@ class Mender {
   }
 
   void complete_first_statement(Tokens& tokens) {
+    if (const std::size_t end = find_outside_brackets(tokens, 0, {";"});
+        token_at(tokens, end - 1).is("}") && token_at(tokens, 0).is(".")) {
+      if (any_changed(TokenSpan(tokens).first(end)))
+        throw Unreadable("an initialiser changes whose start is not shown");
+      replace_start(tokens, end + 1, "");
+    }
     if (tokens.empty()) return;
     const std::vector<std::size_t> closers = unmatched(tokens, {")", "]"});
     const std::size_t after = closers.empty() ? 0 : closers.back() + 1;

@@ -60,6 +60,11 @@ TEST_CASE("a hunk may start in the middle of a condition or of a sum") {
 )") == "changed");
 }
 
+TEST_CASE("a hunk may start inside an initialiser") {
+  CHECK(behaviour_of("@@ 9 int demo_probe(void)\n \t\t.read = demo_read,\n \t};\n-\tuse(1);\n+\tuse(2);\n") ==
+        "changed");
+}
+
 TEST_CASE("case labels may be unknown constants of an unseen switch") {
   CHECK(behaviour_of(R"(
  		break;

@@ -34,6 +34,10 @@ TEST_CASE("an unknown function may be the code that it replaces") {
               "-\tevent->hw.config = event->attr.config;\n+\tevent->hw.config = wrapped(event->attr.config);\n");
 }
 
+TEST_CASE("a function that loses an argument may never have used it") {
+  CHECK_NEEDS("demo_allow", "-\tret = demo_allow(event, flags);\n+\tret = demo_allow(event);\n");
+}
+
 TEST_CASE("an unknown variable may hold the value that it replaces") {
   CHECK_NEEDS("slot", "-\tdemo_enable(event->hw.idx);\n+\tdemo_enable(slot);\n");
 }

@@ -136,6 +136,11 @@ class BehaviourJudge {
       const bool counts = !changed && setting_.after->function(caller)->size > largest_wrapper;
       Comparison outer = settle(caller, distance + (counts ? 1 : 0),
                                 changed || own.behaviour != Behaviour::changed ? steps : Inquiry::brief);
+      for (const std::string& skipped : std::set(outer.not_run)) {
+        through_callers.not_run.insert(skipped);
+        if (setting_.after->reachable(skipped).contains(name))
+          outer = {.reason = fmt::format("{}: it calls {}, which changed and could not be run", caller, skipped)};
+      }
       if (outer.behaviour != Behaviour::same) through_callers = std::move(outer);
       const bool own_stands = own.behaviour == Behaviour::changed && !callers_changed;
       if (through_callers.behaviour == Behaviour::changed ||

@@ -8,18 +8,26 @@
 namespace pmu::review::inline symbolic {
 namespace {
 
+/// The private items of one side only. Among equals, the order in the file tells which became which.
+template <typename Item>
+std::vector<const Item*> unpaired(const std::map<std::string, Item>& side, const std::map<std::string, Item>& other) {
+  std::vector<const Item*> items;
+  for (const auto& [name, item] : side) {
+    if (!other.contains(name) && !item.exported) items.push_back(&item);
+  }
+  std::ranges::sort(items, {}, [](const Item* item) { return std::tie(item->location.line, item->name); });
+  return items;
+}
+
 template <typename Item, typename Alike>
 void match_renamed(const std::map<std::string, Item>& before, const std::map<std::string, Item>& after, Alike alike,
                    std::map<std::string, std::string>& old_names) {
-  std::set<std::string> taken;
-  for (const auto& [name, added] : after) {
-    if (before.contains(name) || added.exported) continue;
-    for (const auto& [old_name, removed] : before) {
-      if (after.contains(old_name) || removed.exported || !alike(removed, added) || !taken.insert(old_name).second)
-        continue;
-      old_names[name] = old_name;
-      break;
-    }
+  std::vector<const Item*> removed = unpaired(before, after);
+  for (const Item* added : unpaired(after, before)) {
+    const auto match = std::ranges::find_if(removed, [&](const Item* item) { return alike(*item, *added); });
+    if (match == removed.end()) continue;
+    old_names[added->name] = (*match)->name;
+    removed.erase(match);
   }
 }
 
@@ -39,6 +47,12 @@ void undo_renames(const Program& before, Program& after) {
           return !a.literal && !b.literal && a.size == b.size && a.parts == b.parts;
         },
         old_names);
+    // A callback that takes another's place is compared with it, whatever its code.
+    const auto same_role = [&](const Function& a, const Function& b) {
+      return a.address_taken && b.address_taken && a.signature == b.signature && !before.roles(a.name).empty() &&
+             before.roles(a.name) == after.roles(b.name);
+    };
+    if (old_names.empty()) match_renamed(before.functions(), after.functions(), same_role, old_names);
     if (old_names.empty()) return;
     after.rename(old_names);
   }

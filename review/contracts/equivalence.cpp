@@ -179,6 +179,9 @@ class Comparer {
           trap_text(trap, values), place_name(trap.location)));
     }
     if (runs.before_traps == runs.after_traps) comparison.assumptions.clear();
+    for (const Effect& effect : runs.after.effects) {
+      if (effect.summarised && effect.channel != function_) comparison.not_run.insert(effect.channel);
+    }
     note_reached(runs.before, setting_.revision->removed, runs.comparable(), comparison.reached[0]);
     note_reached(runs.after, setting_.revision->added, runs.comparable(), comparison.reached[1]);
     return comparison;

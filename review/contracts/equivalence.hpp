@@ -12,6 +12,8 @@ struct Comparison {
   std::vector<std::string> assumptions;
   /// Of a proof: the changed lines that some input reaches, before and after.
   Lines reached[2];
+  /// Of a proof: the other functions with a body that it took to be the same without running them.
+  std::set<std::string> not_run;
 };
 
 /// `to_run` names the callees that must not be summarised.

@@ -11,7 +11,8 @@ namespace pmu::review {
 namespace {
 
 constexpr const char* standing_assumption =
-    "Objects of different types do not overlap, and nothing else runs but an interrupt before an exchange.";
+    "Unrelated pointers lead to the same bytes only through the same field, and nothing else runs but an interrupt "
+    "before an exchange.";
 
 void append_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
   for (const std::string& entry : more) {

@@ -5,17 +5,17 @@ namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr std::uint64_t largest_block = 2048;
+constexpr unsigned deepest_recall = 5;
 
 }  // namespace
 
 /// Locals are numbered among the live ones of their size, so that names and unrelated locals do not move them.
 Executor::Value Executor::local(Frame& owner, const llvm::AllocaInst& variable) {
-  const std::optional<llvm::TypeSize> size = variable.getAllocationSize(code_.layout());
-  if (!size) throw Unmodelled("an array of variable length");
+  if (variable.isArrayAllocation()) throw Unmodelled("an array of variable length");
+  const std::uint64_t size = code_.stride(variable.getAllocatedType());
   const Object* object = nullptr;
   for (unsigned number = 0; object == nullptr || live_locals_.contains(object); ++number) {
-    object = &world_.object(Object::Kind::local, std::to_string(size->getFixedValue()) + "/" + std::to_string(number),
-                            *size);
+    object = &world_.object(Object::Kind::local, std::to_string(size) + "/" + std::to_string(number), size);
   }
   live_locals_.insert(object);
   owner.locals.insert(object);
@@ -51,6 +51,7 @@ void Executor::dereference(Term condition, Term pointer) {
 }
 
 Executor::Value Executor::load(const Value& pointer, llvm::Type* type) {
+  if (pointer.choice) return on_each_arm(pointer, [&](const Value& arm) { return load(arm, type); });
   const llvm::DIType* described = nullptr;
   Access access = access_to(pointer, static_cast<unsigned>(code_.layout().getTypeStoreSize(type)), &described);
   if (type->isPointerTy() && !access.label->is_pointer) {
@@ -63,19 +64,24 @@ Executor::Value Executor::load(const Value& pointer, llvm::Type* type) {
   if (!type->isPointerTy()) return {model::resize(value, code_.width(type))};
   Place target = target_of(access.label->name, described);
   target.origin = access.label->field;
-  return {value, std::make_shared<const Place>(std::move(target))};
+  const bool names_fields = llvm::isa_and_nonnull<llvm::DICompositeType>(stripped(target.type));
+  const Value loaded{value, std::make_shared<const Place>(std::move(target))};
+  return names_fields ? loaded : recalled(loaded, deepest_recall);
 }
 
 void Executor::store(const Value& pointer, Term value) {
-  const Access access = access_to(pointer, value.width() / 8);
-  const auto& escaping = memory_.locals_in(value);
-  escaped_locals_.insert(escaping.begin(), escaping.end());
-  record({.kind = Effect::Kind::store,
-          .channel = "store",
-          .shown = access.label->name,
-          .arguments = {value},
-          .access = access});
-  state_.memory = memory_.store(state_.memory, access, value);
+  on_each_arm(pointer, [&](const Value& arm) {
+    const Access access = access_to(arm, value.width() / 8);
+    const auto& escaping = memory_.locals_in(value);
+    escaped_locals_.insert(escaping.begin(), escaping.end());
+    record({.kind = Effect::Kind::store,
+            .channel = "store",
+            .shown = access.label->name,
+            .arguments = {value},
+            .access = access});
+    state_.memory = memory_.store(state_.memory, access, value);
+    return Value();
+  });
 }
 
 /// Field by field, so that later accesses find stores of their own shape.
@@ -85,10 +91,21 @@ bool Executor::run_block_operation(const llvm::CallBase& call, BlockOperation op
   const Value target = value_of(*call.getArgOperand(0));
   const Value source = value_of(*call.getArgOperand(1));
   const auto at = [this](const Value& start, std::uint64_t offset) {
-    Place place = start.place ? *start.place : Place{.object = "memory"};
-    place.offset += static_cast<std::int64_t>(offset);
-    return Value{start.term + world_.address(offset), std::make_shared<const Place>(std::move(place))};
+    return on_each_arm(start, [&](const Value& arm) {
+      Place place = arm.place ? *arm.place : Place{.object = "memory"};
+      place.offset += static_cast<std::int64_t>(offset);
+      return Value{arm.term + world_.address(offset), std::make_shared<const Place>(std::move(place))};
+    });
   };
+  // Its length and offsets are those of the new layout.
+  for (const Value* block : {&target, &source}) {
+    if (!block->place || !code_.holds_moved_fields(block->place->type) || length.is(0)) continue;
+    const auto field = [&](Bits offset) {
+      return resolve(*at(*block, static_cast<std::uint64_t>(offset)).place, 1).label.field;
+    };
+    if (block->place->members.empty() || field(0) != field(length.value() - 1))
+      throw Unmodelled("a copy or fill of a struct whose fields moved");
+  }
   std::vector<std::pair<Value, Term>> pieces;
   for (std::uint64_t offset = 0; offset < length.value();) {
     const Value piece = at(target, offset);

@@ -45,6 +45,8 @@ struct Program::Code {
     std::vector<std::uint64_t> offsets;
   };
   llvm::DenseMap<const llvm::Type*, Layout> adopted;
+  llvm::DenseSet<const llvm::DIType*> moved;  ///< the same structs
+  std::optional<std::set<std::string>> written_unnamed;
 
   Code() = default;
   Code(const Code&) = delete;
@@ -60,6 +62,7 @@ struct Program::Code {
   /// The parts of a constant that are not zero.
   void flatten(const llvm::Constant& value, std::uint64_t offset, std::vector<Global::Part>& parts);
   std::uint64_t address(World& world, const std::string& symbol) const;
+  bool holds_moved_fields(const llvm::DIType* type) const;
   /// These two follow an adopted layout.
   std::uint64_t field_offset(llvm::StructType* record, unsigned index) const;
   std::uint64_t stride(llvm::Type* type) const;
@@ -77,6 +80,8 @@ struct Program::Code {
 
 Function survey_function(Program::Code& code, const llvm::Function& function);
 Global survey_global(Program::Code& code, const llvm::GlobalVariable& variable);
+/// The fields that may be written with no code naming them: with their whole struct, or through a pointer in a table.
+std::set<std::string> fields_written_unnamed(const Program& program);
 /// The called function, also where its type differs from the call's; null for a call through a pointer.
 const llvm::Function* direct_callee(const llvm::CallBase& call);
 /// For a call of assembly, through a pointer, or of a function with no body here: whether it may write memory.

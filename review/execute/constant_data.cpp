@@ -10,6 +10,15 @@ namespace {
 
 constexpr std::uint64_t most_table_entries = 1024;
 
+/// What is not known of a table is the same on both sides of a patch only if the table is.
+Term unknown_entry(World& world, const Global& table, const Access& access) {
+  llvm::hash_code contents = 0;
+  for (const Global::Part& part : table.parts) {
+    contents = llvm::hash_combine(contents, part.offset, static_cast<std::uint64_t>(part.number), part.symbol);
+  }
+  return world.contents(access, {.origin = Origin::memory, .channel = " table " + std::to_string(contents)});
+}
+
 /// A table indexed by a variable: a choice among the entries, and unknown outside them.
 Term table_entry(const Program& program, World& world, const Global& table, const Access& access,
                  const Pointer& pointer) {
@@ -20,11 +29,11 @@ Term table_entry(const Program& program, World& world, const Global& table, cons
   } else if (pointer.stem.op() == model::Op::add && stride < access.size) {
     stride = access.size;
   }
-  if (table.size / stride > most_table_entries) return {};
+  Term value = unknown_entry(world, table, access);
+  if (table.size / stride > most_table_entries) return value;
   const std::uint64_t start = pointer.object->address;
   const auto first =
       static_cast<std::uint64_t>((world.address(pointer.offset) - world.address(start)).value()) % stride;
-  Term value = world.contents(access, {.origin = Origin::memory});
   for (std::uint64_t offset = first; offset + access.size <= table.size; offset += stride) {
     const Term entry = initial_bytes(program, world, table.parts, offset, access.size, access.size * 8);
     value = model::ite(model::eq(access.address, world.address(start + offset)), entry, value);

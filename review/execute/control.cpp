@@ -174,6 +174,10 @@ void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
   escaped_locals_.insert(live_locals_.begin(), live_locals_.end());
   auto phi = header.phis().begin();
   for (std::size_t index = 0; index < edge.values.size(); ++index, ++phi) {
+    if (edge.values[index].choice) {
+      cut(state_.path.condition(), "a loop that moves a pointer from field to field");
+      return;
+    }
     Term& term = edge.values[index].term;
     Input input = epoch;
     input.origin = Origin::loop;
@@ -218,10 +222,7 @@ Executor::Edge Executor::merge(std::vector<Edge> edges) {
     const Path::Join join = Path::join(kept.state.path, other.state.path);
     kept.state = {join.either, memory_.join(join.took_first, kept.state.memory, other.state.memory)};
     for (std::size_t index = 0; index < kept.values.size(); ++index) {
-      Value& value = kept.values[index];
-      if (!value.term) continue;
-      value.term = model::ite(join.took_first, value.term, other.values[index].term);
-      if (!value.place) value.place = other.values[index].place;
+      kept.values[index] = choose(join.took_first, kept.values[index], other.values[index]);
     }
     edges.erase(edges.begin() + static_cast<std::ptrdiff_t>(second));
   }

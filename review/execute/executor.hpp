@@ -14,9 +14,18 @@ class Executor {
   Summary run(const std::string& function);
 
  private:
+  struct Choice;
   struct Value {
     Term term;
-    std::shared_ptr<const Place> place;  ///< of what it points at, if known
+    std::shared_ptr<const Place> place;    ///< of what it points at, if known
+    std::shared_ptr<const Choice> choice;  ///< where it points at one field or another
+  };
+  /// Memory tells accesses apart by their fields, so each arm keeps its own.
+  struct Choice {
+    Term condition;
+    Value first;
+    Value second;
+    unsigned arms;
   };
   struct State {
     Path path;
@@ -66,6 +75,13 @@ class Executor {
   Location location() const;
   const Frame& source_frame() const;
 
+  // choices.cpp
+  static Value choose(Term condition, const Value& first, const Value& second);
+  /// Runs `work` on each arm of a pointer, under that arm's condition.
+  Value on_each_arm(const Value& pointer, llvm::function_ref<Value(const Value&)> work);
+  /// A pointer that came back from memory, with the place that it had when it was stored.
+  Value recalled(const Value& loaded, unsigned depth) const;
+
   // accesses.cpp
   Value local(Frame& owner, const llvm::AllocaInst& variable);
   Access access_to(const Value& pointer, unsigned size, const llvm::DIType** type = nullptr);
@@ -103,6 +119,7 @@ class Executor {
   unsigned round_ = 0;        ///< of the innermost loop
   std::set<const Object*> live_locals_;
   std::set<const Object*> escaped_locals_;
+  std::unordered_map<Term, Value> stored_pointers_;  ///< those that point into a struct
   std::set<std::pair<std::uint32_t, std::uint32_t>> dereferenced_;
   std::unordered_map<Term, std::pair<Term, std::string>> unset_;
 };

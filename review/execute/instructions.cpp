@@ -123,9 +123,9 @@ Executor::Value Executor::constant_value(const llvm::Constant& fixed) {
 Executor::Value Executor::step_pointer(const llvm::GEPOperator& step) {
   const Value base = value_of(*step.getPointerOperand());
   const auto [offset, scaled] = code_.offsets(step);
-  Term address = base.term + world_.address(offset);
+  Term distance = world_.address(offset);
   for (const auto& [index, scale] : scaled) {
-    address = address + model::sign_extend(term_of(*index), world_.pointer_width()) * world_.address(scale);
+    distance = distance + model::sign_extend(term_of(*index), world_.pointer_width()) * world_.address(scale);
   }
   const auto name_of = [this](const llvm::Value* value) {
     while (!frame_->body->names.contains(value) && llvm::isa<llvm::CastInst>(value))
@@ -136,8 +136,10 @@ Executor::Value Executor::step_pointer(const llvm::GEPOperator& step) {
     const Term index = model::sign_extend(term_of(*value), 64);
     return index.is_constant() ? std::optional(static_cast<std::int64_t>(index.value())) : std::nullopt;
   };
-  return {address, std::make_shared<const Place>(
-                       advance(code_, base.place ? *base.place : Place(), step, name_of, constant_of))};
+  return on_each_arm(base, [&](const Value& arm) {
+    return Value{arm.term + distance, std::make_shared<const Place>(advance(code_, arm.place ? *arm.place : Place(),
+                                                                            step, name_of, constant_of))};
+  });
 }
 
 Term Executor::arithmetic(const llvm::User& operation) {
@@ -167,8 +169,9 @@ Executor::Value Executor::compute(const llvm::User& operation) {
   switch (llvm::Operator::getOpcode(&operation)) {
     case Instruction::Load: return load(operand(0), type);
     case Instruction::Store: {
-      const Term value = operand(0).term;
-      store(operand(1), model::resize(value, (value.width() + 7) / 8 * 8));
+      const Value value = operand(0);
+      if (value.choice || (value.place && !value.place->members.empty())) stored_pointers_[value.term] = value;
+      store(operand(1), model::resize(value.term, (value.term.width() + 7) / 8 * 8));
       return {};
     }
     case Instruction::GetElementPtr: return step_pointer(llvm::cast<llvm::GEPOperator>(operation));
@@ -181,7 +184,7 @@ Executor::Value Executor::compute(const llvm::User& operation) {
       const Value if_true = operand(1);
       const Value if_false = operand(2);
       summary_.tests.push_back(condition);
-      return {model::ite(condition, if_true.term, if_false.term), if_true.place ? if_true.place : if_false.place};
+      return choose(condition, if_true, if_false);
     }
     case Instruction::SExt: return {model::sign_extend(operand(0).term, width)};
     case Instruction::ZExt:
@@ -192,7 +195,7 @@ Executor::Value Executor::compute(const llvm::User& operation) {
     case Instruction::AddrSpaceCast:
     case Instruction::Freeze: {
       const Value source = operand(0);
-      return {model::resize(source.term, width), source.place};
+      return {model::resize(source.term, width), source.place, width == source.term.width() ? source.choice : nullptr};
     }
     case Instruction::ExtractValue: {
       const auto indices = llvm::cast<llvm::ExtractValueInst>(operation).getIndices();

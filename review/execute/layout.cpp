@@ -1,5 +1,7 @@
 // When a patch moves a struct's fields, the new code is run with the old offsets, so that a field is the same input
 // on both sides.
+#include <llvm/IR/InstIterator.h>
+
 #include "review/execute/place.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -37,7 +39,93 @@ Fields fields_of(const llvm::DICompositeType& record) {
   return fields;
 }
 
+bool is_tagged(const llvm::DIType* type, unsigned tag) { return type != nullptr && type->getTag() == tag; }
+
+/// A union is there to give the same bytes two meanings, so a move within it is a real change.
+bool overlays_a_number(const Program::Code& code, const llvm::DICompositeType& record) {
+  if (is_tagged(&record, llvm::dwarf::DW_TAG_union_type)) return true;
+  const auto overlay = [&](const llvm::DIType& type) {
+    if (!is_tagged(&type, llvm::dwarf::DW_TAG_union_type)) return false;
+    bool has_record = false;
+    bool has_number = false;
+    for (const llvm::DINode* element : llvm::cast<llvm::DICompositeType>(type).getElements()) {
+      const llvm::DIType* member = stripped(llvm::dyn_cast<llvm::DIType>(element));
+      has_record |= member == &record;
+      has_number |=
+          llvm::isa_and_nonnull<llvm::DIBasicType>(member) && member->getSizeInBits() == record.getSizeInBits();
+    }
+    return has_record && has_number;
+  };
+  return llvm::any_of(code.structs, [&](const auto& entry) { return holds(entry.second, overlay); });
+}
+
+/// Clang leaves out the step to the first field of a global.
+bool lies_in_a_global(Program::Code& code, const llvm::DICompositeType& record) {
+  return llvm::any_of(code.module->globals(), [&](const llvm::GlobalVariable& variable) {
+    return holds(place_of(code, variable).type, [&](const llvm::DIType& type) { return &type == &record; });
+  });
+}
+
+/// The struct that a pointer is used as, if any.
+llvm::StructType* used_as(const llvm::Value& pointer, llvm::DenseSet<const llvm::Value*>& seen) {
+  const auto declared = [&](const llvm::Function* function, unsigned position) -> llvm::StructType* {
+    const llvm::DISubprogram* source = function != nullptr ? function->getSubprogram() : nullptr;
+    if (source == nullptr || position >= source->getType()->getTypeArray().size()) return nullptr;
+    return llvm::StructType::getTypeByName(
+        pointer.getContext(), "struct." + label_of("", source->getType()->getTypeArray()[position]).pointee);
+  };
+  if (!seen.insert(&pointer).second) return nullptr;
+  for (const llvm::Use& use : pointer.uses()) {
+    const llvm::User* user = use.getUser();
+    llvm::StructType* found = nullptr;
+    if (const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(user)) {
+      found = llvm::dyn_cast<llvm::StructType>(step->getSourceElementType());
+    } else if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(user)) {
+      found = declared(exit->getFunction(), 0);
+    } else if (const auto* call = llvm::dyn_cast<llvm::CallBase>(user)) {
+      found = declared(direct_callee(*call), use.getOperandNo() + 1);
+    } else if (llvm::isa<llvm::StoreInst>(user) && llvm::isa<llvm::AllocaInst>(user->getOperand(1))) {
+      found = used_as(*user->getOperand(1), seen);
+    } else if (llvm::isa<llvm::PHINode, llvm::SelectInst>(user) ||
+               (llvm::isa<llvm::LoadInst>(user) && llvm::isa<llvm::AllocaInst>(pointer))) {
+      found = used_as(*user, seen);
+    }
+    if (found != nullptr) return found;
+  }
+  return nullptr;
+}
+
+std::uint64_t adopted_offset(const Program::Code& code, llvm::Type* type, std::uint64_t offset) {
+  auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  if (record == nullptr || !record->isSized() || offset >= code.layout().getTypeAllocSize(record)) return offset;
+  const llvm::StructLayout& layout = *code.layout().getStructLayout(record);
+  const unsigned element = layout.getElementContainingOffset(offset);
+  const std::uint64_t within = offset - layout.getElementOffset(element);
+  return code.field_offset(record, element) +
+         (within == 0 ? 0 : adopted_offset(code, record->getElementType(element), within));
+}
+
+/// container_of() steps back by a number of bytes that Clang took from the new layout.
+void adopt_steps_back(Program::Code& code) {
+  for (llvm::Function& function : *code.module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+      if (step == nullptr || !step->getSourceElementType()->isIntegerTy(8)) continue;
+      const auto* bytes = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(1));
+      llvm::DenseSet<const llvm::Value*> seen;
+      llvm::StructType* container = bytes != nullptr && bytes->getSExtValue() <= 0 ? used_as(*step, seen) : nullptr;
+      if (container == nullptr) continue;
+      const std::uint64_t offset = adopted_offset(code, container, static_cast<std::uint64_t>(-bytes->getSExtValue()));
+      step->setOperand(1, llvm::ConstantInt::getSigned(bytes->getType(), -static_cast<std::int64_t>(offset)));
+    }
+  }
+}
+
 }  // namespace
+
+bool Program::Code::holds_moved_fields(const llvm::DIType* type) const {
+  return !moved.empty() && holds(type, [this](const llvm::DIType& inner) { return moved.contains(&inner); });
+}
 
 std::set<std::string> Program::adopt_layout(const Program& before) {
   std::set<std::string> unsettled;
@@ -53,7 +141,27 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
       return !old_fields.contains(field.first) || old_fields.at(field.first) == field.second;
     };
     if (now->getSizeInBits() == was->getSizeInBits() && llvm::all_of(new_fields, stays)) continue;
+    if (overlays_a_number(*code_, *now)) continue;
 
+    const auto name_of = [&](const auto& field) { return (name + "." + field.first).str(); };
+    const auto is_written = [&](const auto& field) { return writes_field(name_of(field)); };
+    const auto is_pointer = [](const llvm::DIType& inner) {
+      return is_tagged(&inner, llvm::dwarf::DW_TAG_pointer_type);
+    };
+    const auto comes_first = [&](const auto& field) {
+      const auto old_place = old_fields.find(field.first);
+      return old_place != old_fields.end() && (old_place->second.offset == 0) != (field.second.offset == 0);
+    };
+    const bool hidden_step = llvm::any_of(new_fields, comes_first) && lies_in_a_global(*code_, *now);
+    // Plain numbers that this file only reads may be laid out by hardware.
+    if (hidden_step || (!holds(now, is_pointer) && llvm::none_of(new_fields, is_written))) {
+      for (const auto& field : new_fields) {
+        if (hidden_step || !stays(field)) unsettled.insert(name_of(field));
+      }
+      continue;
+    }
+
+    code_->moved.insert(now);
     const llvm::StructLayout& layout = *code_->layout().getStructLayout(type);
     Code::Layout& adopted = code_->adopted[type];
     adopted.size = was->getSizeInBits() / 8;
@@ -68,8 +176,10 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
         held.push_back((name + "." + field).str());
         const auto old_place = old_fields.find(field);
         if (old_place == old_fields.end()) continue;
-        moves.insert(old_place->second.offset - place.offset);
-        if (place.scalar && old_place->second.size != place.size) unsettled.insert(held.back());
+        // At its old offset, a field that grew would cover its neighbour.
+        const bool resized = place.scalar && old_place->second.size != place.size;
+        if (resized) unsettled.insert(held.back());
+        if (!resized || place.size < old_place->second.size) moves.insert(old_place->second.offset - place.offset);
       }
       if (moves.size() > 1 || (moves.size() == 1 && *moves.begin() % 8 != 0)) {
         unsettled.insert(held.begin(), held.end());
@@ -79,7 +189,10 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
       if (moves.empty()) next_new += (length / 8 + 15) / 8 * 8;
     }
   }
-  if (!code_->adopted.empty()) survey();
+  if (!code_->adopted.empty()) {
+    adopt_steps_back(*code_);
+    survey();
+  }
   return unsettled;
 }
 

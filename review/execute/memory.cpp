@@ -14,6 +14,11 @@ bool is_kind(const Pointer& pointer, Object::Kind kind) {
   return pointer.object != nullptr && pointer.object->kind == kind;
 }
 
+bool share_union(const Label& a, const Label& b) {
+  const auto owner = [](const Label& label) { return std::string_view(label.field).substr(0, label.field.find('.')); };
+  return a.in_union && b.in_union && a.start < b.end && b.start < a.end && owner(a) == owner(b);
+}
+
 }  // namespace
 
 std::vector<std::pair<Term, Term>> Memory::cases(Term address) const {
@@ -144,7 +149,7 @@ bool Memory::affects(const MemoryState& state, const Access& access, const Point
   if (is_kind(pointer, Object::Kind::local) || is_kind(stored, Object::Kind::local)) {
     return is_wild(pointer) || is_wild(stored);
   }
-  return a.field == b.field && (!a.field.empty() || access.size == state.access.size);
+  return a.field == b.field ? !a.field.empty() || access.size == state.access.size : share_union(a, b);
 }
 
 Term Memory::read(Snapshot state, const Access& access) {

@@ -27,7 +27,8 @@ struct MemoryState {
   std::set<const Object*> locals;  ///< overwritten
 };
 
-/// Two accesses through unrelated pointers overlap only if they name the same field, or no field and one size.
+/// Two accesses through unrelated pointers overlap only if they name the same field, members of one union, or no field
+/// and one size.
 class Memory {
  public:
   /// The value of an access to a global that nothing writes, or an empty term.

@@ -97,6 +97,17 @@ const DIType* stripped(const DIType* type) {
   return type;
 }
 
+bool holds(const DIType* type, llvm::function_ref<bool(const DIType&)> wanted) {
+  type = stripped(type);
+  if (type == nullptr) return false;
+  if (wanted(*type)) return true;
+  if (has_tag(type, dwarf::DW_TAG_array_type)) return holds(llvm::cast<DICompositeType>(type)->getBaseType(), wanted);
+  const DICompositeType* record = as_record(type);
+  return record != nullptr && llvm::any_of(record->getElements(), [&](const llvm::DINode* element) {
+           return holds(llvm::dyn_cast<DIDerivedType>(element), wanted);
+         });
+}
+
 Label label_of(std::string name, const DIType* type) {
   Label label{.name = std::move(name)};
   type = stripped(type);
@@ -143,6 +154,7 @@ Resolved resolve(const Place& place, unsigned size) {
   }
 
   std::string owner;
+  std::int64_t offset_in_owner = 0;
   bool wrapped = false;
   while (type != nullptr && offset >= 0) {
     if (has_tag(type, dwarf::DW_TAG_array_type)) {
@@ -159,6 +171,7 @@ Resolved resolve(const Place& place, unsigned size) {
     const DIDerivedType* member = members.size() == 1 ? members[0] : *std::ranges::max_element(members, {}, rank);
     if (!record->getName().empty()) {
       owner = record->getName().str();
+      offset_in_owner = offset;
       path.file_private = record->getFilename().ends_with(".c");
       wrapped = false;
     }
@@ -173,12 +186,16 @@ Resolved resolve(const Place& place, unsigned size) {
                                    static_cast<unsigned>(bits->getSizeInBits())});
       }
       path.field = owner.empty() ? "" : owner + ".(bits)";
+      path.start = offset_in_owner;
+      path.end = path.start + size;
       path.name = member_path(path.name, members.size() == 1 ? member->getName() : "(bit-fields)");
       return {.label = std::move(path)};
     }
     if (!member->getName().empty() && !wrapped) {
       path.name = member_path(path.name, member->getName());
       if (!owner.empty()) path.field = owner + "." + member->getName().str();
+      path.start = offset_in_owner - offset + static_cast<std::int64_t>(member->getOffsetInBits() / 8);
+      path.end = path.start + bytes(member->getBaseType());
     }
     offset -= static_cast<std::int64_t>(member->getOffsetInBits() / 8);
     type = stripped(member->getBaseType());

@@ -40,5 +40,7 @@ Place static_place(Program::Code& code, const llvm::Value& pointer);
 
 /// Without typedefs and qualifiers.
 const llvm::DIType* stripped(const llvm::DIType* type);
+/// Whether the type, or one that lies within it, is wanted. Pointers are not followed.
+bool holds(const llvm::DIType* type, llvm::function_ref<bool(const llvm::DIType&)> wanted);
 
 }  // namespace pmu::review::inline symbolic

@@ -46,6 +46,7 @@ void Program::survey() {
   code.copies.reset();
   code.symbols.clear();
   code.by_symbol.clear();
+  code.written_unnamed.reset();
   functions_.clear();
   globals_.clear();
   field_uses_.clear();
@@ -121,7 +122,8 @@ const FieldUse& Program::field_use(const std::string& function) const {
 bool Program::writes_field(const std::string& field) const {
   const auto [entry, is_new] = written_fields_.try_emplace(field);
   const auto writes = [&](const auto& function) { return field_use(function.first).written.contains(field); };
-  if (is_new) entry->second = std::ranges::any_of(functions_, writes);
+  if (!code_->written_unnamed) code_->written_unnamed = fields_written_unnamed(*this);
+  if (is_new) entry->second = code_->written_unnamed->contains(field) || std::ranges::any_of(functions_, writes);
   return entry->second;
 }
 

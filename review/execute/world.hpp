@@ -33,6 +33,8 @@ struct Label {
   bool is_signed = false;
   bool is_pointer = false;
   bool in_union = false;
+  std::int64_t start = 0;  ///< with `end`, the bytes of that struct which the member takes up
+  std::int64_t end = 0;
   bool whole_variable = false;
   bool file_private = false;  ///< its struct is declared in a .c file, so that no other file writes it
   std::string pointee;

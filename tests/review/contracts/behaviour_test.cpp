@@ -1,0 +1,274 @@
+// Small patches, each with its right verdict.
+#include <doctest/doctest.h>
+
+#include "tests/review/contracts/driver.hpp"
+
+using namespace pmu::review;
+using namespace pmu::test;
+
+namespace {
+
+struct Pair {
+  const char* verdict;  ///< or the verdicts that are right, where `undecided` is one
+  std::string what;
+  std::string text;
+};
+
+void check_all(const std::vector<Pair>& pairs) {
+  for (const Pair& pair : pairs) {
+    const Judgement judgement = judge_patch(pair.text);
+    constexpr const char* names[] = {"same", "changed", "undecided"};
+    const std::string verdict = names[static_cast<int>(judgement.behaviour)];
+    CHECK_MESSAGE(std::string(pair.verdict).find(verdict) != std::string::npos, pair.what, " is ", verdict, ": ",
+                  account_of(judgement));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("arithmetic and undefined behaviour") {
+  check_all({
+      {"same", "a mask for a remainder", "u32 f(u32 x) { return [[x % 8|||x & 7]]; }"},
+      {"changed", "the same on a signed number", "int f(int x) { return [[x % 8|||x & 7]]; }"},
+      {"changed", "one input in 2^64", "u64 f(u64 x) { return x[[||| + (x == 0x123456789abcdefULL)]]; }"},
+      {"changed or undecided", "INT_MIN / -1", "int f(int x) { return [[-x|||x / -1]]; }"},
+      {"same", "signed overflow wraps", "int f(int x) { return [[x + 1 > x|||x != 0x7fffffff]]; }"},
+      {"changed", "a variable left unset", "int f(int c) { int r[[ = 0|||]]; if (c) r = 1; return r; }"},
+      {"same", "a needless first value", "int f(int c) { int r[[ = 0|||]]; if (c) r = 1; else r = 2; return r; }"},
+      {"changed or undecided", "a null test after the access",
+       "int f(struct item *p) { [[if (!p) return 0; return p->a;|||int a = p->a; return p ? a : 0;]] }"},
+      {"same", "an assertion for the optimiser", R"(
+        void __compiletime_assert_1(void) __attribute__((error("no")));
+        static inline u32 get(u32 mask, u32 x) {
+          if (!__builtin_constant_p(mask)) __compiletime_assert_1();
+          return (x & mask) >> __builtin_ctz(mask);
+        }
+        u32 f(u32 x) { return [[x >> 4 & 15|||get(0xf0, x)]]; })"},
+      {"changed or undecided", "an arm for constants only", R"(
+        static inline int g(int x) {
+          if (__builtin_constant_p(x))
+            return [[1|||2]];
+          return 1;
+        }
+        int f(void) { return g(3); })"},
+      {"undecided", "floating point", "int f(int x) { return x * [[1.5|||1.25]]; }"},
+  });
+}
+
+TEST_CASE("pointers that may be equal") {
+  check_all({
+      {"changed", "a pointer equal to a global",
+       "struct item one; int f(struct item *p) { return p == &one ? [[1|||2]] : p->a; }"},
+      {"changed", "a store through it",
+       "struct item one; int f(struct item *p) { one.a = 1; p->a = 2; return [[one.a|||1]]; }"},
+      {"changed", "two stores to one field, swapped",
+       "void f(struct item *p, struct item *q) { [[p->a = 1; q->a = 2;|||q->a = 2; p->a = 1;]] }"},
+      {"same", "stores to two fields, swapped",
+       "void f(struct item *p, struct item *q) { [[p->a = 1; q->b = 2;|||q->b = 2; p->a = 1;]] }"},
+      {"changed", "two indices",
+       "u32 f(struct item *p, int i, int j) { p->row[i] = 1; p->row[j] = 2; return [[p->row[i] |||1]]; }"},
+      {"changed", "two out-parameters", "int f(int *x, int *y) { *x = 1; *y = 2; return [[*x|||1]]; }"},
+      {"changed", "two members of a union",
+       "u64 f(struct item *p, struct item *q) { p->whole = 1; q->half = 2; return [[p->whole|||1]]; }"},
+      {"changed", "a pointer to one of two arrays", R"(
+        u32 f(struct item *p, int c, int i) {
+          u32 *at = c ? p->row : p->column;
+          p->column[0] = 1; p->row[0] = 1;
+          at[i & 3] = 2;
+          return [[c ? p->column[0] : p->row[0] + p->column[0] - 1|||1]];
+        })"},
+      {"changed", "a pointer to one of two fields", R"(
+        u32 f(struct item *p, struct item *q, int c) {
+          int *at = c ? &p->a : &p->b;
+          q->b = 1; q->a = 1; *at = 2;
+          return [[c ? q->b : q->a + q->b - 1|||1]];
+        })"},
+      {"changed", "a pointer kept in memory", R"(
+        struct holder { int *at; };
+        int f(struct holder *h, struct item *p, struct item *q) {
+          h->at = &p->a; q->a = 1; *h->at = 2;
+          return [[q->a|||1]];
+        })"},
+  });
+}
+
+TEST_CASE("calls, devices and assembly") {
+  check_all({
+      {"changed or undecided", "a store moved across a call",
+       "void f(struct item *p) { [[p->a = 1; outside();|||outside(); p->a = 1;]] }"},
+      {"changed or undecided", "a load moved across a call",
+       "int f(struct item *p) { [[int a = p->a; outside(); return a;|||outside(); return p->a;]] }"},
+      {"changed or undecided", "a store that only a call sees",
+       "void f(struct item *p) { [[p->a = 1;|||]] outside(); p->a = 0; }"},
+      {"changed", "calls swapped", "void f(void) { [[take(1); outside();|||outside(); take(1);]] }"},
+      {"changed", "a call made once", "int f(void) { return [[ask(1) + ask(1)|||2 * ask(1)]]; }"},
+      {"same", "two calls merged", "void f(int c) { [[if (c) take(1); else take(2);|||take(c ? 1 : 2);]] }"},
+      {"changed", "what a local holds for a call", "void f(void) { int x = [[1|||2]]; fill(&x); }"},
+      {"changed", "a local read before it is filled",
+       "int f(void) { int x = 0; [[fill(&x); return x;|||int y = x; fill(&x); return y;]] }"},
+      {"same", "locals declared in another order",
+       "int f(void) { int [[x, y|||y, x]]; fill(&x); fill(&y); return [[x + y|||y + x]]; }"},
+      {"changed", "a local reached through another",
+       "void f(void) { int x = [[1|||2]]; int *list[] = {&x}; fill(list); }"},
+      {"changed", "device writes swapped",
+       "void f(void *r) { [[writel(1, r); writel(2, r + 4);|||writel(2, r + 4); writel(1, r);]] }"},
+      {"changed", "a device read dropped", "void f(void *r) { writel(1, r); [[readl(r);|||]] }"},
+      {"changed", "a wider access", "void f(void *r) { [[writel|||writeq]](1, r); }"},
+      {"changed", "other assembly", R"(void f(void) { __asm__ volatile([["lfence"|||"mfence"]]); })"},
+      {"same", "an operand rewritten", R"(void f(u32 x) { __asm__ volatile("out %0" : : "a"([[x * 2|||x << 1]])); })"},
+      {"changed", "another string", R"(void f(void) { fill([["a"|||"b"]]); })"},
+      {"changed", "another callback", "void f(struct pmu *p, struct pmu *q) { [[p|||q]]->read(0); }"},
+  });
+}
+
+TEST_CASE("exchanges have both outcomes") {
+  const auto reader = [](const std::string& loop) {
+    return "s64 f(local64_t *cell, void *r) { s64 old, now; [[do { old = local64_read(cell); now = readq(r); } "
+           "while (local64_cmpxchg(cell, old, now) != old);|||" +
+           loop + "]] return now - old; }";
+  };
+  check_all({
+      {"changed", "no retry", reader("old = local64_read(cell); now = readq(r); local64_cmpxchg(cell, old, now);")},
+      {"changed", "a retry with a stale reading",
+       reader("now = readq(r); do old = local64_read(cell); while (local64_cmpxchg(cell, old, now) != old);")},
+      {"same", "goto for do",
+       reader(
+           "again: old = local64_read(cell); now = readq(r); if (local64_cmpxchg(cell, old, now) != old) goto again;")},
+      {"same", "try_cmpxchg",
+       reader("old = local64_read(cell); do now = readq(r); while (!local64_try_cmpxchg(cell, &old, now));")},
+  });
+}
+
+TEST_CASE("loops") {
+  check_all({
+      {"same", "unrolled by hand",
+       "void f(void) { [[for (int i = 0; i < 3; i++) take(i);|||take(0); take(1); take(2);]] }"},
+      {"changed", "the last of 100 rounds", "void f(void) { for (int i = 0; i [[<|||<=]] 100; i++) take(i); }"},
+      {"same", "by induction",
+       "u64 f(u32 n) { u64 s = 0; for (u32 i = 0; i < n; i++) s += [[i * 2ULL|||(u64)i << 1]]; return s; }"},
+      {"same", "over a list",
+       "void f(struct item *p) { for (; p; p = p->next) [[p->a = p->a + 1|||++p->a, p->b += 0]]; }"},
+      {"changed", "in round 7", "void f(u32 n) { for (u32 i = 0; i < n; i++) take(i[[||| + (i == 7)]]); }"},
+      {"changed or undecided", "in round 5000",
+       "u32 f(u32 n) { u32 s = 0; for (u32 i = 0; i < n; i++) s += [[1|||i != 5000]]; return s; }"},
+      {"changed or undecided", "a late store",
+       "void f(struct item *p, u32 n) { for (u32 i = 0; i < n; i++) { [[|||if (i == 5000) p->a = 0;]] } }"},
+      {"changed or undecided", "a late store to a local",
+       "int f(u32 n) { int x[2] = {0}; for (u32 i = 0; i < n; i++) if (i == 5000) x[1] = [[1|||2]]; return x[1]; }"},
+      {"changed or undecided", "a late way out",
+       "void f(void) { for (u32 i = 0; ask(0); i++) { [[|||if (i > 5000) break;]] } }"},
+      {"changed or undecided", "a loop that may not end", "void f(u32 x) { [[|||while (x == 9) {}]] }"},
+      {"changed or undecided", "an inner loop",
+       "void f(u32 n) { for (u32 i = 0; i < n; i++) for (u32 j = 0; j < i; j++) take([[j|||j % 999]]); }"},
+  });
+}
+
+TEST_CASE("globals and tables") {
+  const std::string private_struct =
+      "static struct options { int a, b; } options = {1, 2};\n"
+      "int f(void) { return [[options.b|||2]]; }\n"
+      "void keep(void) { take(options.a + options.b); }\n";
+  check_all({
+      {"same", "never written", "static int n = 4; int f(void) { return [[n|||4]]; }"},
+      {"changed", "written", "static int n = 4; void set(int x) { n = x; }\nint f(void) { return [[n|||4]]; }"},
+      {"changed", "handed out", "static int n = 4; int *const knob = &n;\nint f(void) { return [[n|||4]]; }"},
+      {"changed", "exported", "int n = 4; int f(void) { return [[n|||4]]; }"},
+      {"same", "a field that is never written", private_struct + "void set(int x) { options.a = x; }"},
+      {"changed", "a struct assigned whole", private_struct + "void set(struct options *x) { options = *x; }"},
+      {"changed", "a struct cleared through a pointer", private_struct + R"(
+        static void clear(struct options *x) { __builtin_memset(x, 0, sizeof *x); }
+        void reset(void) { clear(&options); })"},
+      {"changed", "a struct filled from outside",
+       private_struct + "void receive(void *, u64); void set(void) { receive(&options, sizeof options); }"},
+      {"changed", "a field handed out", private_struct + "int *const knob = &options.b;"},
+      {"changed", "an entry", "static const int t[] = {1, [[2|||5]], 3}; int f(u32 i) { return i < 3 ? t[i] : 0; }"},
+      {"same", "a table that changes with its reader",
+       "static const int t[] = {[[1, 2|||2, 4]]};\nint f(u32 i) { return t[i & 1][[ * 2|||]]; }"},
+      {"changed or undecided", "a long table that changes with its reader",
+       "static const u8 t[4096] = {1, [[2|||3]], [4095] = 1};\nint f(u32 i) { return t[ [[i % 4096|||i & 4095]] ]; }"},
+      {"same", "a table for a switch", R"(int f(u32 i) {
+        [[switch (i) { case 0: return 7; case 1: return 9; case 2: return 4; } return -1;|||
+        static const int t[] = {7, 9, 4}; return i < 3 ? t[i] : -1;]] })"},
+      {"changed", "a wrong table for a switch", R"(int f(u32 i) {
+        [[switch (i) { case 0: return 7; case 1: return 9; case 2: return 4; } return -1;|||
+        static const int t[] = {7, 9, 4}; return i < 2 ? t[i] : -1;]] })"},
+  });
+}
+
+TEST_CASE("helpers and names") {
+  const std::string large = "static int large(int n) { int s = 0; while (n--) s += ask(s) * s; return s; }\n";
+  check_all({
+      {"same", "split out",
+       "[[|||static int twice(int x) { return x + x; }]]\nint f(int x) { return [[2 * x|||twice(x)]]; }"},
+      {"changed", "inlined wrongly",
+       "[[static u8 low(int x) { return x; }|||]]\nint f(int x) { return [[low(x)|||x]]; }"},
+      {"same", "an out-parameter for a result", R"(
+        [[static int get(int x) { return x + 1; }|||static void get(int x, int *out) { *out = x + 1; }]]
+        int f(int x) { [[return get(x);|||int y; get(x, &y); return y;]] })"},
+      {"same", "a difference that no caller shows",
+       "static int g(int x) { return [[x > 0|||x != 0]]; }\nint f(u8 x) { return g(x); }"},
+      {"same", "an unchanged callee", large + "int f(int n) { return large([[n * 2|||n + n]]); }"},
+      {"changed", "its argument", large + "int f(int n) { return large([[n|||n + 1]]); }"},
+      {"changed or undecided", "the end of a recursion", R"(
+        #define LAST [[1|||2]]
+        static int down(int n) { return n ? down(n - 1) : LAST; }
+        int f(void) { return down(3); })"},
+      {"changed or undecided", "a callee with variable arguments", R"(
+        #define STEP [[1|||2]]
+        static int next(int n, ...) { return n + STEP; }
+        int f(void) { return next(3, 4); })"},
+      {"same", "a callback renamed",
+       "static void [[a|||b]](struct perf_event *e) { take(1); }\nstruct pmu pmu = {.read = [[a|||b]]};"},
+      {"same", "renamed and tidied",
+       "static void [[a|||b]](struct perf_event *e) { take([[e->hw.config * 2|||e->hw.config << 1]]); }\nstruct pmu "
+       "pmu = {.read = [[a|||b]]};"},
+      {"changed", "renamed and broken",
+       "static void [[a|||b]](struct perf_event *e) { take([[1|||2]]); }\nstruct pmu pmu = {.read = [[a|||b]]};"},
+      {"same", "two statics renamed", R"(
+        static int [[a|||z]];
+        static int [[b|||y]];
+        int f(int x) { [[a|||z]] += x; return [[b|||y]]++; })"},
+      {"changed", "two statics confused",
+       "static int a, b; void set(int x) { a = x; b = -x; }\nint f(void) { return [[a|||b]]; }"},
+  });
+}
+
+TEST_CASE("fields that move") {
+  const std::string use = "int f(struct s *p) { p->b = p->a; return p->b + 1; }";
+  const std::string container =
+      "int f(struct pmu *p) { struct s *s = container_of(p, struct s, pmu); return s->a; }\n"
+      "static struct s *to_s(struct pmu *p) { return container_of(p, struct s, pmu); }\n"
+      "int g(struct pmu *p) { return to_s(p)->a + container_of(p, struct s, pmu)->a; }";
+  check_all({
+      {"same", "a field added", "struct s { [[|||u64 fresh;]] int a, b; };\n" + use},
+      {"same", "reordered", "struct s { int [[a, b|||b, a]]; };\n" + use},
+      {"changed", "reordered and confused",
+       "struct s { int [[a, b|||b, a]]; };\nint f(struct s *p) { return p->[[a|||b]]++; }"},
+      {"same", "a field renamed", "struct s { int a, [[b|||c]]; };\nint f(struct s *p) { return p->[[b|||c]]; }"},
+      {"same", "container_of", "struct s { [[|||u64 fresh;]] struct pmu pmu; int a; };\n" + container},
+      {"same", "container_of, a field removed", "struct s { int a; [[u64 stale;|||]] struct pmu pmu; };\n" + container},
+      {"same or undecided", "a global reordered", "struct s { int [[a, b|||b, a]]; } g;\nint f(void) { return g.b; }"},
+      {"changed or undecided", "a global reordered and confused",
+       "struct s { int [[a, b|||b, a]]; } g;\nvoid set(int x) { g.a = x; }\nint f(void) { return g.[[a|||b]]; }"},
+      {"same or undecided", "a shorter struct cleared",
+       "struct s { [[u64 stale;|||]] int a; };\nint f(void) { struct s v; __builtin_memset(&v, 0, sizeof v); return "
+       "v.a; }"},
+      {"changed", "the halves of a register", R"(
+        union reg { u64 value; struct { u32 [[low, high|||high, low]]; }; };
+        u32 f(u64 x) { union reg r; r.value = x; return r.low; })"},
+      {"changed", "the bits of a register", R"(
+        union reg { u64 value; struct { u64 a : [[4|||5]], b : 8; }; };
+        u32 f(u64 x) { union reg r; r.value = x; return r.b; })"},
+      {"changed or undecided", "a struct laid over a number", R"(
+        struct halves { u32 [[low, high|||high, low]]; };
+        union reg { u64 value; struct halves halves; };
+        u32 f(u64 x) { union reg r; r.value = x; return r.halves.low; })"},
+      {"changed or undecided", "a record that hardware writes", R"(
+        struct record { u64 [[ip, address|||address, ip]]; };
+        u64 f(void *buffer) { struct record *r = buffer; return r->ip; })"},
+      {"changed or undecided", "a field widened",
+       "struct s { [[u32|||u64]] a; };\nvoid f(struct s *p, u64 x) { p->a = x; }"},
+      {"same or undecided", "widened to no effect",
+       "struct s { [[u32|||u64]] a; };\nvoid f(struct s *p, u32 x) { p->a = x; }"},
+  });
+}

@@ -1,0 +1,226 @@
+// For each contract, a right driver and a wrong one.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "review/system/text.hpp"
+#include "tests/review/contracts/driver.hpp"
+#include "tests/support/programs.hpp"
+
+using namespace pmu::review;
+using namespace pmu::test;
+
+namespace {
+
+/// The code before the patch is right, and the code after it breaks the property.
+struct Mistake {
+  std::string property;
+  std::string what;
+  std::string text;
+  std::string profile;
+};
+
+const Finding* find(const std::vector<Finding>& findings, const std::string& property, Status status) {
+  const auto found = std::ranges::find_if(
+      findings, [&](const Finding& finding) { return finding.property == property && finding.status == status; });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+void check_reproducer(const Finding& finding) {
+  if (finding.reproducer.empty()) return;
+  const std::string printed = compile_and_run({"cc", "-Wall", "-Werror", "-xc"}, finding.reproducer);
+  CHECK(contains(printed, "actual: "));
+  for (const auto& [name, value] : finding.counterexample) {
+    if (name != "expected" && name != "actual") continue;
+    const std::string line = name + ": " + std::to_string(std::stoull(value, nullptr, 0)) + " ";
+    CHECK_MESSAGE(contains(printed, line), line, "is not in ", printed);
+  }
+}
+
+void check_right(const std::string& property, const std::string& text, Side side, const std::string& profile) {
+  const std::vector<Finding> findings = inspect_side(text, side, profile).findings;
+  INFO(account_of({.findings = findings}));
+  CHECK(find(findings, property, Status::holds) != nullptr);
+  CHECK(std::ranges::all_of(findings, [&](const Finding& finding) {
+    return finding.status == Status::holds || (finding.status == Status::undecided && finding.property != property);
+  }));
+}
+
+void check_all(const std::vector<Mistake>& mistakes) {
+  for (const Mistake& mistake : mistakes) {
+    INFO(mistake.what);
+    check_right(mistake.property, mistake.text, Side::before, mistake.profile);
+    const Judgement judgement = judge_patch(mistake.text, mistake.profile);
+    INFO(account_of(judgement));
+    CHECK(judgement.behaviour == Behaviour::changed);
+    const Finding* introduced = find(judgement.findings, mistake.property, Status::introduced);
+    CHECK(introduced != nullptr);
+    if (introduced == nullptr) continue;
+    CHECK_FALSE(introduced->counterexample.empty());
+    check_reproducer(*introduced);
+  }
+}
+
+std::string reader(const std::string& body) {
+  return "void update(struct perf_event *event) {\n struct chip *chip = chip_of(event);\n"
+         "local64_t *saved = &event->hw.prev_count, *count = &event->count;\n u64 old, now;\n" +
+         body + "\n}";
+}
+
+const std::string read_32 = "old = local64_read(saved); now = readl(chip->base); local64_set(saved, now);\n";
+const std::string read_64 = "now = readq(chip->base); old = local64_xchg(saved, now);\n";
+
+std::string freezing(const std::string& body) {
+  return "struct memo { bool counted; };\nvoid update(struct perf_event *event, struct memo *memo, bool handler) {\n"
+         "struct chip *chip = chip_of(event); u64 mask = ~0ULL >> (64 - chip->width);\n"
+         "u64 now = readq(chip->base + 8), old = local64_xchg(&event->hw.prev_count, now);\n"
+         "u64 delta = (now - old) & mask;\n" +
+         body + "\nlocal64_add(delta, &event->count);\n}";
+}
+
+const std::string freezes = "[[counter]]\nfreezes = true\noverflow_status = 0x10\nsource = 'made up'\n";
+
+std::string arming(const std::string& body) {
+  return "void arm(struct perf_event *event, void *base) {\n s64 left = local64_read(&event->hw.period_left);\n"
+         "if (left <= 0) left = event->hw.sample_period;\n" +
+         body + "\n}";
+}
+
+std::string limit(const std::string& body) {
+  return "static void limit(struct perf_event *event, s64 *left) {\n" + body +
+         "\n}\nstruct ops { void (*limit_period)(struct perf_event *, s64 *); } ops = {limit};";
+}
+
+std::string filter(const std::string& step, const std::string& clears = "left > 8 * next") {
+  return "void adjust(struct perf_event *event, s64 target) {\n if (!target) target = 1;\n"
+         "s64 gap = target - event->hw.sample_period, left = local64_read(&event->hw.period_left);\n"
+         "s64 next = event->hw.sample_period + (" +
+         step +
+         ");\n event->hw.sample_period = next;\n"
+         "if (" +
+         clears + ") local64_set(&event->hw.period_left, 0);\n}";
+}
+
+const std::string eighth = "(gap + (gap < 0 ? -7 : 7)) / 8";
+
+}  // namespace
+
+TEST_CASE("counter reads, in each idiom") {
+  check_all({
+      {"counter.read", "a mask lost", reader(read_32 + "local64_add((now - old)[[ & 0xffffffff|||]], count);")},
+      {"counter.read", "a cast with a sign", reader(read_32 + "local64_add(([[u32|||s32]])(now - old), count);")},
+      {"counter.read", "a wrap by comparison",
+       reader(read_32 +
+              "old = (u32)old; local64_add(now >= old ? now - old : 0xffffffff - old + now[[ + 1|||]], count);")},
+      {"counter.read", "two shifts",
+       reader(read_64 +
+              "int up = 64 - chip->width; local64_add(([[u64|||s64]])((now << up) - (old << up)) >> up, count);")},
+      {"counter.read", "a mask in a field",
+       reader(read_64 + "local64_add([[(now - old) & chip->mask|||(now & chip->mask) - old]], count);")},
+      {"counter.read", "a retry loop",
+       reader("do { old = local64_read(saved); now = readl(chip->base); } while (local64_cmpxchg(saved, old, now) != "
+              "old);\n"
+              "local64_add([[(u32)(now - old)|||(u32)(old - now)]], count);")},
+      {"counter.read", "counting down", reader(read_32 + "local64_add((u32)([[old - now|||now - old]]), count);"),
+       "[[counter]]\ncounts_down = true\nsource = 'made up'"},
+      {"counter.read", "a restart lost",
+       reader("local64_add(readl(chip->base), count);\n[[writel(0, chip->base);|||]]")},
+      {"counter.resume", "the reading is not saved",
+       reader("old = local64_read(saved); now = readl(chip->base);\n[[local64_set(saved, now);|||]]\n"
+              "local64_add((u32)(now - old), count);")},
+  });
+}
+
+TEST_CASE("a counter does not lose bits") {
+  const Judgement judgement = judge_patch(reader(read_32 + "local64_add(([[u32|||u16]])(now - old), count);"));
+  CHECK_MESSAGE(find(judgement.findings, "counter.width", Status::introduced) != nullptr, account_of(judgement));
+}
+
+TEST_CASE("a counter that freezes") {
+  const std::string posted = "if (handler && now >= old) delta += mask + 1;";
+  SUBCASE("a guard that is right for the handler leaves the read before it wrong") {
+    const Judgement judgement =
+        judge_patch(freezing("[[if (handler && delta < mask) delta += mask + 1;|||" + posted + "]]"), freezes);
+    INFO(account_of(judgement));
+    CHECK(find(judgement.findings, "freeze.read", Status::fixed) != nullptr);
+    const Finding* remains = find(judgement.findings, "freeze.schedule", Status::remains);
+    REQUIRE(remains != nullptr);
+    CHECK(remains->outputs_changed);
+    CHECK(contains(remains->summary, "one period too many after a read between the wrap and the handler"));
+    CHECK(remains->timeline);
+    check_reproducer(*remains);
+  }
+  SUBCASE("both exact fixes are proved") {
+    for (const char* fix :
+         {"if (!handler) memo->counted |= now < old;\n"
+          "else { if (!memo->counted && now >= old) delta += mask + 1; memo->counted = 0; }",
+          "if (!handler && readq(chip->base + 0x10)) { local64_set(&event->hw.prev_count, old); return; }\n"
+          "if (handler && now >= old) delta += mask + 1;"}) {
+      const std::string text = freezing("[[" + posted + "|||" + fix + "]]");
+      const Judgement judgement = judge_patch(text, freezes);
+      INFO(std::string(fix), account_of(judgement));
+      CHECK(find(judgement.findings, "freeze.schedule", Status::fixed) != nullptr);
+      check_right("freeze.schedule", text, Side::after, freezes);
+    }
+  }
+}
+
+TEST_CASE("periods") {
+  const std::string clamp = "if (left > 0x7fffffff) left = 0x7fffffff;\n";
+  const std::string save = "local64_set(&event->hw.prev_count, -left);\n";
+  check_all({
+      {"period.arming", "one event late", arming(clamp + save + "writel([[-left|||~left]], base);")},
+      {"period.start", "the wrong start",
+       arming(clamp + "local64_set(&event->hw.prev_count, [[-left|||left]]);\nwritel(-left, base);")},
+      {"period.headroom", "no clamp", arming("[[" + clamp + "|||]]" + save + "writel(-left, base);")},
+      {"period.nonzero", "rounded down",
+       "void f(struct perf_event *event) {\n"
+       "event->hw.sample_period = (event->attr.sample_period[[ + 15|||]]) & ~15ULL; }"},
+      {"period.limit_monotone", "small periods jump", limit("if (*left < 32) *left = [[32|||64]];")},
+      {"period.limit_idempotent", "it always adds", limit("[[*left |= 1;|||*left += 1;]]")},
+      {"period.limit_minimum", "rounded to 0", limit("[[if (*left < 64) *left = 64;|||]] *left &= ~63LL;")},
+      {"period.stall", "rounded one way", filter("[[" + eighth + "|||(gap + 7) / 8]]")},
+      {"period.overshoot", "a least step", filter("[[" + eighth + "|||gap / 8 + (gap < 0 ? -2 : gap > 0 ? 2 : 0)]]")},
+      {"period.toward", "the wrong sign", filter("[[|||-]]" + eighth)},
+      {"period.left", "off by one", filter(eighth, "left [[>|||>=]] 8 * next")},
+  });
+}
+
+TEST_CASE("fields") {
+  check_all({
+      {"field.stale", "not cleared", R"(void start(struct perf_event *event, void *base) {
+        u32 control = readl(base);
+        [[control &= ~0xff00;|||]]
+        writel(control | (event->attr.config & 0xff) << 8, base); })"},
+      {"field.format", "cut short", R"(
+        struct attribute { const char *name, *format; } threshold = {"threshold", "config1:4-11"};
+        void start(struct perf_event *event, void *base) { writel(event->attr.config1 >> 4 & [[0xff|||0x7f]], base); })"},
+  });
+}
+
+TEST_CASE("undefined operations") {
+  const auto introduces = [](const std::string& property, const std::string& text) {
+    const Judgement judgement = judge_patch(text);
+    const Finding* found = find(judgement.findings, property, Status::introduced);
+    REQUIRE_MESSAGE(found != nullptr, property, account_of(judgement));
+    check_reproducer(*found);
+  };
+  introduces("defined.shift",
+             "u64 f(struct chip *chip) { return [[~0ULL >> (64 - chip->width)|||(1ULL << chip->width) - 1]]; }");
+  introduces("defined.division", "u64 f(u64 x, u64 n) { return n ? x / [[n|||(u32)n]] : 0; }");
+  introduces("defined.index", "void f(struct item *p) { for (int i = 0; i [[<|||<=]] 4; i++) p->row[i] = 0; }");
+  introduces("defined.unset", "int f(int c) { int r[[ = 0|||]]; if (c) r = 1; return r; }");
+}
+
+TEST_CASE("an audit refutes a wrong read, and a patch that mends it is a fix") {
+  const std::string text = reader(read_32 + "local64_add((now - old)[[||| & 0xffffffff]], count);");
+  CHECK(find(inspect_side(text, Side::before).findings, "counter.read", Status::refuted) != nullptr);
+  CHECK(find(judge_patch(text).findings, "counter.read", Status::fixed) != nullptr);
+}
+
+TEST_CASE("the reproducer of a difference prints both results") {
+  const Judgement judgement = judge_patch("u32 f(u32 x) { return x == 77 ? x * [[3|||5]] : 0; }");
+  REQUIRE(judgement.differences.size() == 1);
+  CHECK(compile_and_run({"cc", "-xc"}, judgement.differences[0].reproducer) ==
+        "before: 231 (0xe7)\nafter: 385 (0x181)\n");
+}

@@ -42,11 +42,11 @@ Term adds_to(Term count, Term results) {
   });
 }
 
-/// What the stores put there, leaving out the constants with which a driver restarts its counter.
-Term stored_reading(const std::vector<const Effect*>& stores) {
+/// What the stores put there, but for the constants with which a driver restarts its counter, and what was there.
+Term stored_reading(const std::vector<const Effect*>& stores, Term previous) {
   Term value;
   for (const Effect* store : stores) {
-    if (store->arguments[0].is_constant()) continue;
+    if (store->arguments[0].is_constant() || store->arguments[0] == previous) continue;
     value = value ? model::ite(store->guard, store->arguments[0], value) : store->arguments[0];
   }
   return value;
@@ -163,7 +163,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   if (const std::optional<Access> previous = access_to(run, previous_field); previous && previous->size == 8) {
     reading.previous = run.initially(*previous);
     reading.saved = run.finally(*previous);
-    reading.value = stored_reading(stores_to(run, previous_field));
+    reading.value = stored_reading(stores_to(run, previous_field), reading.previous);
     // A handler may save where it restarts the counter, which is worked out from the period and is no reading.
     const auto left = access_to(run, "hw_perf_event.period_left");
     reading.rearms = reading.value && left && depends_on(reading.value, run.initially(*left));

@@ -92,7 +92,7 @@ std::string limit(const std::string& body) {
 }
 
 std::string filter(const std::string& step, const std::string& clears = "left > 8 * next") {
-  return "void adjust(struct perf_event *event, s64 target) {\n if (!target) target = 1;\n"
+  return "void adjust(struct perf_event *event, s64 target) {\n if (target < 1) target = 1;\n"
          "s64 gap = target - event->hw.sample_period, left = local64_read(&event->hw.period_left);\n"
          "s64 next = event->hw.sample_period + (" +
          step +

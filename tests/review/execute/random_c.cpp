@@ -45,7 +45,7 @@ class Writer {
     text += expand(variables, 0);
     text += expand(
         "  struct box own = {.word = a, .wide = $K, .row = {b, $K}, .whole = c}, *s = &own;\n"
-        "  __builtin_memset(p, 0x5a, sizeof *p); *q = own; $N_box = *p;\n$S$S$S"
+        "  __builtin_memset(p, 0xff, sizeof *p); *q = own; $N_box = *p;\n$S$S$S"
         "  return mix(mix(mix(digest(p), digest(q)), mix(digest(&own), digest(&$N_box))),\n"
         "             mix(mix(v0, v1), mix(v2, spare)));\n}\n",
         2);

@@ -129,7 +129,9 @@ class Schedule {
     Substitution given = situation(subject_, reading_, facts_, in_handler, hardware_.pending.value);
     given[reading_.sources[0]] = model::resize(hardware_.counter.value, reading_.sources[0].width());
     for (std::size_t index = 0; index < cells_.size(); ++index) given[cells_[index].first] = state_[index];
-    possible_ = possible_ & substitute(reading_.active, given);
+    // While an overflow is pending, a plain read may leave the counting to the handler.
+    const bool may_skip = !in_handler && hardware_.pending.value.is_true();
+    possible_ = possible_ & substitute(may_skip ? reading_.run->returns : reading_.active, given);
     for (std::size_t index = 0; index < cells_.size(); ++index) {
       state_[index] = model::ite(happens, substitute(cells_[index].second, given), state_[index]);
     }

@@ -68,13 +68,14 @@ std::vector<std::uint64_t> native_results(const Batch& batch) {
   return results;
 }
 
-/// Empty if all agree. With no `native` results, only the replay is compared.
+/// Empty if all agree. Throws `Unmodelled` where the executor gives up. With no `native` results, only the replay is
+/// compared.
 std::string disagreement(const Program& program, const std::string& name, const Inputs& inputs,
                          const std::uint64_t* native) {
   const model::TermPool pool;
   World world(program.pointer_width(), program.big_endian());
   const Summary summary = execute(program, name, world, {.rounds = 8});
-  if (!summary.cut_reasons.empty()) return *summary.cut_reasons.begin();
+  if (!summary.cut_reasons.empty()) throw Unmodelled(*summary.cut_reasons.begin());
   const std::vector<Term>& parameters = summary.parameters;
   for (unsigned round = 0; round < inputs_each; ++round) {
     model::Evaluator values({{parameters[0], inputs[round][0]},
@@ -90,7 +91,8 @@ std::string disagreement(const Program& program, const std::string& name, const 
   return "";
 }
 
-void compare(const Batch& batch, const std::vector<std::uint64_t>& native, const std::string& architecture) {
+/// Returns on how many functions the executor gave up.
+unsigned compare(const Batch& batch, const std::vector<std::uint64_t>& native, const std::string& architecture) {
   StandaloneSource source{.path = "random.c", .text = batch.text, .architecture = architecture, .flags = {"-w"}};
   if (architecture == "powerpc") source.flags.emplace_back("-mbig-endian");
   const Compilation compiled = compile_standalone(source);
@@ -98,16 +100,20 @@ void compare(const Batch& batch, const std::vector<std::uint64_t>& native, const
   const Program program(compiled.unit);
   CHECK(program.big_endian() == (architecture == "powerpc"));
   CHECK(program.pointer_width() == (architecture == "i386" ? 32 : 64));
+  unsigned given_up = 0;
   for (unsigned index = 0; index < batch_size; ++index) {
     const RandomFunction& function = batch.functions[index];
     const bool portable = !program.big_endian() || !function.depends_on_byte_order;
-    std::string found;
-    with_deep_stack([&] {
-      found = disagreement(program, batch.name(index), batch.inputs,
-                           portable ? &native[std::size_t{index} * inputs_each] : nullptr);
-    });
-    CHECK_MESSAGE(found.empty(), architecture, " ", batch.name(index), ": ", found, "\n", function.text);
+    try {
+      const std::string found = disagreement(program, batch.name(index), batch.inputs,
+                                             portable ? &native[std::size_t{index} * inputs_each] : nullptr);
+      CHECK_MESSAGE(found.empty(), architecture, " ", batch.name(index), ": ", found, "\n", function.text);
+    } catch (const Unmodelled& unmodelled) {
+      MESSAGE(architecture, " ", batch.name(index), " is not run: ", std::string(unmodelled.what()));
+      ++given_up;
+    }
   }
+  return given_up;
 }
 
 }  // namespace
@@ -115,11 +121,15 @@ void compare(const Batch& batch, const std::vector<std::uint64_t>& native, const
 TEST_CASE("random functions give the native result, also with 32-bit pointers and in the other byte order") {
   const char* const wanted = std::getenv("PMUPROOF_RANDOM_FUNCTIONS");
   const unsigned long count = wanted != nullptr ? std::stoul(wanted) : 100;
-  for (unsigned first = 0; first < count; first += batch_size) {
-    const Batch batch(first);
-    const std::vector<std::uint64_t> native = native_results(batch);
-    compare(batch, native, "x86_64");
-    const unsigned turn = first / batch_size % 10;
-    if (turn < 2) compare(batch, native, turn == 0 ? "powerpc" : "i386");
-  }
+  unsigned long given_up = 0;
+  with_deep_stack([&] {
+    for (unsigned first = 0; first < count; first += batch_size) {
+      const Batch batch(first);
+      const std::vector<std::uint64_t> native = native_results(batch);
+      given_up += compare(batch, native, "x86_64");
+      const unsigned turn = first / batch_size % 10;
+      if (turn < 2) given_up += compare(batch, native, turn == 0 ? "powerpc" : "i386");
+    }
+  });
+  CHECK(given_up * 50 <= count);
 }

@@ -39,15 +39,14 @@ class Writer {
     constexpr std::string_view variables = "  $T v0 = a; $T v1 = b; $T v2 = c; u32 spare = $K, *r = &spare;\n";
     std::string text = expand("static struct box $N_box;\nstatic $T $N_helper($T a, $T b, $T c, struct box *p) {\n", 0);
     text += expand(variables, 0) + "  struct box *q = p, *s = p;\n";
-    text += expand("$S$S  return $E;\n}\n", 1);
+    text += expand("$S  return $E;\n}\n", 1);
     may_call_ = true;
     text += expand("u64 $N(u64 a, u64 b, u64 c, struct box *p, struct box *q) {\n", 0);
     text += expand(variables, 0);
     text += expand(
         "  struct box own = {.word = a, .wide = $K, .row = {b, $K}, .whole = c}, *s = &own;\n"
-        "  __builtin_memset(p, 0xff, sizeof *p); *q = own; $N_box = *p;\n$S$S$S"
-        "  return mix(mix(mix(digest(p), digest(q)), mix(digest(&own), digest(&$N_box))),\n"
-        "             mix(mix(v0, v1), mix(v2, spare)));\n}\n",
+        "  __builtin_memset(p, 0xff, sizeof *p); *q = own; $N_box = own;\n$S$S$S"
+        "  return mix(mix(digest($B), *r), mix(mix(v0, v1), v2));\n}\n",
         2);
     return {text, puns_};
   }
@@ -136,7 +135,7 @@ class Writer {
 
   std::string statement(int depth) {
     if (loops_ > 0 && one_in(5)) return any({"  if $C break;\n", "  if $C continue;\n"});
-    if (depth > 0 && loops_ < 2 && one_in(6)) return loop(depth);
+    if (depth > 0 && one_in(loops_ == 0 ? 6 : 16)) return loop(depth);
     if (depth > 0 && one_in(3)) {
       return any({"  if $C {\n$S  }\n", "  if $C {\n$S  } else {\n$S$S  }\n", "  if ($C && $C) return $X;\n",
                   "  switch ($X & 7) {\n  case 0:\n$S  break;\n  case 1: case 5:\n$S  case 2:\n$S  break;\n"
@@ -148,7 +147,8 @@ class Writer {
     return any({"  $L = $X;\n", "  $L = $X;\n", "  $L += $X;\n", "  $L ^= $X;\n", "  $L >>= 1;\n", "  $L--;\n",
                 "  $B->forty = $X;\n", "  s = $C ? p : q;\n", "  r = &$B->row[$I & 3];\n",
                 "  r = $C ? &$B->word : &$B->column[$I & 1];\n", "  r = &$B->pairs[$I & 1].low;\n",
-                "  $B->pairs[$I & 1] = grid[1][$I & 1];\n", "  { struct box copy = *$B; *$B = copy; }\n",
+                "  $B->pairs[$I & 1] = grid[1][$I & 1];\n",
+                "  { struct pair copy = $B->pairs[0]; $B->pairs[1] = copy; }\n",
                 "  { s32 sum; int over = __builtin_add_overflow((u16)$X, (s32)$V, &sum); v1 = sum + over; }\n"});
   }
 

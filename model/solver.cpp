@@ -83,10 +83,11 @@ Assignment least_witness(Term formula, Assignment witness, std::span<const Term>
     Bits found = Evaluator(witness)(term);
     // Most values can be small, so probe upward from 0, ever faster, before halving.
     Bits reach = 0;
-    while (least < found) {
+    for (std::uint64_t spent = 0; least < found && spent < effort.steps;) {
       const Bits probe = least + std::min(reach, (found - least - 1) / 2);
       reach = reach >> 64U != 0 ? found : reach * reach + 1;
       Answer answer = solve(formula & ule(term, number(probe)) & ule(number(least), term), effort);
+      spent += answer.steps;
       if (answer.satisfiable == Satisfiable::yes) {
         witness = std::move(answer.witness);
         found = Evaluator(witness)(term);

@@ -48,7 +48,7 @@ TEST_CASE("only the cases that meet the assumptions are counted") {
 TEST_CASE("assumptions that nothing meets prove nothing") {
   const Obligation vacuous = claim_of([]<Word W>(Case<W>& c) {
     const W a = c.word("a");
-    c.assume(a + 1 == a);
+    c.assume(~a == a);
     return never<W>();
   });
   CHECK(prove(vacuous).reason == "no input meets the assumptions");
@@ -90,7 +90,7 @@ TEST_CASE("too many inputs stop at a narrower width") {
   const Obligation many = claim_of([]<Word W>(Case<W>& c) {
     W all = 0;
     for (const char* name : {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"}) all = all | c.word(name);
-    return (all & ~all) == 0 && all + 1 != all;
+    return (all >> 1) <= all;
   });
   const Enumeration usual = exhaust(many);
   CHECK(usual.verdict == Verdict::proved);

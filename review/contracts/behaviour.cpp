@@ -120,7 +120,8 @@ class BehaviourJudge {
   /// A private function may differ by itself, and yet not in any way that its callers use it.
   Comparison settle(const std::string& name, unsigned distance, unsigned steps) {
     Comparison own = compared(name, steps);
-    if (own.behaviour == Behaviour::same) return own;
+    // What is too hard for the solver here is harder still in a caller.
+    if (own.behaviour == Behaviour::same || own.reason.ends_with(solver_limit)) return own;
     bool has_other_users = false;
     const std::set<std::string> callers = callers_of(name, has_other_users);
     const bool is_compared = std::ranges::count(judgement_.checked, name) != 0;

@@ -45,7 +45,7 @@ class Subject {
   Subject(const Setting& setting, std::string before, std::string after, std::set<std::string> to_run, unsigned rounds,
           unsigned steps)
       : setting(setting),
-        inquiry(*setting.after, steps),
+        inquiry(*setting.after, steps, &setting.spent_on_contracts),
         before_(std::move(before)),
         after_(std::move(after)),
         to_run_(std::move(to_run)),

@@ -51,6 +51,12 @@ class CounterClaims {
     return widths.back();
   }
 
+  bool always_exact() {
+    const Term width = apparent_width(readings_.back(), facts_);
+    const Case resumed = resume(readings_.back(), width);
+    return inquiry_.never(resumed.applies & (resumed.fails | ~is_exact(readings_.back(), width)));
+  }
+
  private:
   void claim(Claim claim, const std::vector<Term>& widths, const std::function<Case(const Reading&, Term)>& state) {
     claim.assumptions = assumptions_;
@@ -272,6 +278,22 @@ Term narrow_retry(Subject& subject) {
   return ends;
 }
 
+/// A side keeps no earlier reading. If the other does, it is only known to be right where it is exact.
+void state_by_idiom(Subject& subject, const std::vector<Reading>& readings, const CounterFacts& facts) {
+  const auto state = [&](const Reading& reading) {
+    if (!reading.previous) return state_restart(subject, reading, facts);
+    Case side{.applies = reading.active, .fails = truth(false), .outputs = {reading.added}, .calls = {{reading.run}}};
+    if (!CounterClaims(subject, {reading}, facts).always_exact())
+      side.incomplete = "the two sides keep count in different ways";
+    return side;
+  };
+  Claim claim{"counter.read", "", "a read adds each event once"};
+  claim.after = state(readings.back());
+  if (readings.size() == 2) claim.before = state(readings.front());
+  if (claim.before && readings.front().previous && !claim.before->incomplete.empty()) claim.before.reset();
+  subject.claim(std::move(claim));
+}
+
 void state(Subject& subject) {
   const Term ends = narrow_retry(subject);
   if (!ends.is_true()) {
@@ -294,16 +316,8 @@ void state(Subject& subject) {
   CounterFacts facts = subject.counter_facts();
   if (facts.reloads) return;
   if (!readings.back().unclear.empty()) return subject.cannot_decide("counter.read", readings.back().unclear);
-  if (readings.size() == 2 &&
-      (!readings[0].unclear.empty() || bool(readings[0].previous) != bool(readings[1].previous)))
-    readings.erase(readings.begin());
-
-  if (!readings.back().previous) {
-    Claim claim{"counter.read", "", "a read adds each event once: the counter restarts, or the count is set from it"};
-    if (readings.size() == 2) claim.before = state_restart(subject, readings.front(), facts);
-    claim.after = state_restart(subject, readings.back(), facts);
-    return subject.claim(std::move(claim));
-  }
+  if (readings.size() == 2 && !readings[0].unclear.empty()) readings.erase(readings.begin());
+  if (!readings.front().previous || !readings.back().previous) return state_by_idiom(subject, readings, facts);
   const auto flagged = [&](const Reading& reading) { return has_handler_flag(subject, reading); };
   if (!facts.freezes && subject.setting.stand_ins() != nullptr && std::ranges::any_of(readings, flagged)) {
     facts.freezes = true;

@@ -43,7 +43,10 @@ struct Runs {
 class Comparer {
  public:
   Comparer(const Setting& setting, const std::string& function, const std::set<std::string>& to_run, unsigned steps)
-      : setting_(setting), function_(function), to_run_(to_run), inquiry_(*setting.after, steps) {}
+      : setting_(setting),
+        function_(function),
+        to_run_(to_run),
+        inquiry_(*setting.after, steps, &setting.spent_on_behaviour) {}
 
   Comparison run() {
     Comparison last;

@@ -118,6 +118,14 @@ class Examiner {
 
   /// Each caller that runs a faulty line finds the same fault.
   void add(Inspection found) {
+    // That one clause of a property holds is no news beside another that does not.
+    std::set<std::string> eventful;
+    for (const Finding& finding : found.findings) {
+      if (finding.status != Status::holds) eventful.insert(finding.property);
+    }
+    std::erase_if(found.findings, [&](const Finding& finding) {
+      return finding.status == Status::holds && eventful.contains(finding.property);
+    });
     for (Finding& finding : found.findings) {
       const auto same = [&](const Finding& known) {
         return known.property == finding.property && known.clause == finding.clause && known.status == finding.status &&

@@ -31,8 +31,9 @@ Substitution situation(Subject& subject, const Reading& reading, const CounterFa
                        Term pending) {
   Substitution given;
   for (const Term flag : flags_of(subject, reading)) given[flag] = constant(in_handler ? 1 : 0, flag.width());
+  const Substitution flags = given;
   for (const Effect& effect : reading.run->effects) {
-    if (effect.kind == Effect::Kind::device_read &&
+    if (effect.kind == Effect::Kind::device_read && !substitute(effect.guard, flags).is_false() &&
         subject.world().split(effect.arguments[0]).offset == facts.overflow_status) {
       given[effect.result] = model::sign_extend(pending, effect.result.width());
     }
@@ -209,12 +210,13 @@ class Schedule {
   Term drifts_;
 };
 
-Case handler_read(Subject& subject, const Reading& reading, Term width, const CounterFacts& facts, bool too_many) {
+Case handler_read(Subject& subject, Reading reading, Term width, const CounterFacts& facts, bool too_many) {
   Substitution given = situation(subject, reading, facts, true, truth(true));
   const auto cells = cells_of(subject, reading);
   for (std::size_t index = 2; index < cells.size(); ++index)
     given[cells[index].first] = substitute(cells[index].second, given);
   const Term added = substitute(reading.delta, given);
+  reading.value = substitute(reading.value, given);
   const Term right =
       spec::events_until(word(reading.previous), word(reading.value), Symbolic::truth(truth(true)), word(width)).value;
   const auto explain = [=, &subject](Describer& values, Finding& finding) {
@@ -250,8 +252,10 @@ Case handler_read(Subject& subject, const Reading& reading, Term width, const Co
 Reading as_plain_read(Subject& subject, const Reading& reading, const CounterFacts& facts) {
   Reading plain = reading;
   plain.given = situation(subject, reading, facts, false, truth(false));
-  for (Term* term : {&plain.final_count, &plain.added, &plain.delta, &plain.saved, &plain.active, &plain.accumulates})
+  for (Term* term :
+       {&plain.final_count, &plain.added, &plain.delta, &plain.saved, &plain.active, &plain.accumulates, &plain.value})
     *term = substitute(*term, plain.given);
+  for (Term& source : plain.sources) source = substitute(source, plain.given);
   return plain;
 }
 

@@ -17,11 +17,26 @@ constexpr unsigned queries_in_full = 4;
 /// And after so many, none.
 constexpr unsigned queries_in_all = 6;
 constexpr unsigned least_share = 500'000;
+/// The same two limits for a whole file: this, and twice this.
+constexpr std::uint64_t file_allowance = 25'000'000;
 /// What the searches before Z3 cost.
 constexpr std::uint64_t steps_per_term = 30;
 constexpr std::uint64_t largest_error_number = 4095;
 
 }  // namespace
+
+unsigned Inquiry::steps_allowed(unsigned most) const {
+  const std::uint64_t on_file = spent_on_file_ != nullptr ? *spent_on_file_ : 0;
+  if (steps_spent_ > std::uint64_t{queries_in_all} * std::max(steps_, least_share) || on_file > 2 * file_allowance)
+    return 0;
+  if (steps_spent_ > std::uint64_t{queries_in_full} * steps_ || on_file > file_allowance) return polish_steps;
+  return std::min(steps_, most);
+}
+
+void Inquiry::spend(std::uint64_t steps) {
+  steps_spent_ += steps;
+  if (spent_on_file_ != nullptr) *spent_on_file_ += steps;
+}
 
 const Summary& Inquiry::run(const Program& program, const std::string& function, const Limits& limits) {
   return summaries_.emplace_back(execute(program, function, world_, limits));
@@ -37,15 +52,11 @@ const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
     // The last witness often serves again.
     if (!last_witness_.empty() && model::Evaluator(last_witness_)(formula) != 0)
       return entry->second = {Satisfiable::yes, last_witness_};
-    if (!formula.is_constant()) {
-      if (steps_spent_ > std::uint64_t{queries_in_all} * std::max(steps_, least_share)) return entry->second;
-      steps_spent_ += steps_per_term * model::subterms(formula).size();
-    }
-    entry->second = model::solve(
-        formula, {steps_spent_ > std::uint64_t{queries_in_full} * steps_ ? polish_steps : std::min(steps_, most_steps),
-                  &start_});
+    const unsigned steps = steps_allowed(most_steps);
+    if (steps == 0 && !formula.is_constant()) return entry->second;
+    entry->second = model::solve(formula, {steps, &start_});
     if (entry->second.satisfiable == Satisfiable::yes) last_witness_ = entry->second.witness;
-    steps_spent_ += entry->second.steps;
+    spend(entry->second.steps + steps_per_term * model::subterms(formula).size());
   }
   return entry->second;
 }
@@ -98,8 +109,15 @@ std::string Inquiry::replayed(const std::vector<Call>& calls, const model::Assig
   model::Evaluator outer(witness);
   for (const Call& call : calls) {
     model::Assignment given = witness;
-    for (const auto& [input, value] : call.inputs) given[input] = outer(value);
+    // Which read of a device an input stands for may hang on what was replaced.
+    for (const Term input : call.inputs.empty() ? std::vector<Term>() : world_.inputs()) {
+      if (call.inputs.contains(input) || !input.operands().empty())
+        given[input] = outer(model::substitute(input, call.inputs));
+    }
     model::Evaluator values(given);
+    for (const Term input : world_.inputs()) {
+      if (call.inputs.contains(input)) values(input);
+    }
     if (std::string mismatch = replay(*call.summary, world_, values); !mismatch.empty()) return mismatch;
   }
   return "";

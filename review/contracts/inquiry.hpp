@@ -33,8 +33,9 @@ class Inquiry {
   static constexpr unsigned thorough = 8'000'000;
   static constexpr unsigned brief = 150'000;
 
-  explicit Inquiry(const Program& program, unsigned steps = thorough)
-      : world_(program.pointer_width(), program.big_endian()), steps_(steps) {}
+  /// `spent_on_file` counts the steps of all the inquiries that share one allowance.
+  explicit Inquiry(const Program& program, unsigned steps = thorough, std::uint64_t* spent_on_file = nullptr)
+      : world_(program.pointer_width(), program.big_endian()), steps_(steps), spent_on_file_(spent_on_file) {}
 
   World& world() { return world_; }
   const Summary& run(const Program& program, const std::string& function, const Limits& limits);
@@ -52,6 +53,8 @@ class Inquiry {
   std::map<const Summary*, Term> accepted_events;
 
  private:
+  unsigned steps_allowed(unsigned most) const;
+  void spend(std::uint64_t steps);
   Term sensible_pointers(Term formula, bool may_coincide);
   model::Assignment completed(Term formula, const model::Assignment& witness);
   std::string replayed(const std::vector<Call>& calls, const model::Assignment& witness);
@@ -59,6 +62,7 @@ class Inquiry {
   model::TermPool pool_;
   World world_;
   unsigned steps_;
+  std::uint64_t* spent_on_file_;
   model::Assignment start_;  ///< each pointer at its home
   std::size_t homed_ = 0;
   model::Assignment last_witness_;

@@ -33,7 +33,7 @@ bool is_negated(Term period, Term input) {
 }
 
 std::optional<Case> state_case(Subject& subject, const Summary& run) {
-  Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(true)};
+  Case side{.applies = ~run.trapped(Trap::Kind::shift), .fails = truth(false), .plausible = truth(true)};
   std::vector<const Effect*> sites;
   for (const Effect& effect : run.effects) {
     const Term period = computed_period(effect);

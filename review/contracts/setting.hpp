@@ -12,6 +12,10 @@ struct Setting {
   Profile profile;
   const Revision* revision = nullptr;  ///< null in an audit
 
+  /// Solver steps so far.
+  mutable std::uint64_t spent_on_behaviour = 0;
+  mutable std::uint64_t spent_on_contracts = 0;
+
   const StandIns* stand_ins() const {
     return revision != nullptr && revision->stand_ins ? &*revision->stand_ins : nullptr;
   }

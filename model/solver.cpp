@@ -57,7 +57,11 @@ Answer solve(Term formula, Effort effort) {
     const auto search_on = [&](Term same, unsigned steps) { return by_local_search(same, *effort.start, 8 * steps); };
     const auto in_full = [](Term left, unsigned steps) {
       return first_to_decide(left, steps,
-                             {{by_abstraction, steps / 10}, {bits, 250'000}, {cases, steps / 4}, {bits, steps}});
+                             {{by_abstraction, steps / 10},
+                              {bits, 250'000},
+                              {by_symbolic_range, steps / 8},
+                              {cases, steps / 4},
+                              {bits, steps}});
     };
     const auto merging = [&](Term same, unsigned steps) { return by_sweeping(same, steps, in_full); };
     return first_to_decide(formula, all,

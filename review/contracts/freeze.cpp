@@ -156,6 +156,8 @@ class Schedule {
   void check() {
     rows_.back().checked = true;
     wrong_ = wrong_ | model::ne(state_[0], hardware_.true_count.value);
+    // One wrong point makes the schedule wrong, so what follows may start from the true count.
+    state_[0] = hardware_.true_count.value;
     rest_[1] = hardware_.counter.value;
     drift_from(rest_, 1);
   }

@@ -35,7 +35,12 @@ Substitution situation(Subject& subject, const Reading& reading, const CounterFa
   for (const Effect& effect : reading.run->effects) {
     if (effect.kind == Effect::Kind::device_read && !substitute(effect.guard, flags).is_false() &&
         subject.world().split(effect.arguments[0]).offset == facts.overflow_status) {
-      given[effect.result] = model::sign_extend(pending, effect.result.width());
+      const unsigned width = effect.result.width();
+      const auto index = access_to(*reading.run, "hw_perf_event.idx");
+      const Term number = index ? model::resize(reading.run->initially(*index), width) : constant(0, width);
+      const Term own = model::shl(constant(1, width), number & constant(width - 1, width));
+      given[effect.result] =
+          (model::input("the other counters' overflows", width) & ~own) | (model::sign_extend(pending, width) & own);
     }
   }
   return given;
@@ -130,6 +135,7 @@ class Schedule {
     Substitution given = situation(subject_, reading_, facts_, in_handler, hardware_.pending.value);
     given[reading_.sources[0]] = model::resize(hardware_.counter.value, reading_.sources[0].width());
     for (std::size_t index = 0; index < cells_.size(); ++index) given[cells_[index].first] = state_[index];
+    possible_ = possible_ & ~substitute(reading_.run->trapped(Trap::Kind::shift), given);
     // While an overflow is pending, a plain read may leave the counting to the handler.
     const bool may_skip = !in_handler && hardware_.pending.value.is_true();
     possible_ = possible_ & substitute(may_skip ? reading_.run->returns : reading_.active, given);

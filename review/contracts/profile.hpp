@@ -20,7 +20,7 @@ struct CounterFacts {
   unsigned rolls_back = 0;
   /// It interrupts when this bit becomes set, and counts on above it.
   std::optional<unsigned> overflow_bit;
-  /// The offset of a register that is not 0 while an overflow is pending.
+  /// The offset of a register whose bit `hw.idx` is set while an overflow is pending.
   std::optional<std::uint64_t> overflow_status;
 };
 

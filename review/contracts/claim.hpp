@@ -57,6 +57,8 @@ class Subject {
   const std::vector<const Summary*>& runs();
   /// Leaves callees with loops as calls, even if the patch changed them.
   void skip_looping_callees();
+  /// Leaves the file's own callees as calls, unless the patch changed them or they touch the event's counts.
+  void skip_helpers() { skip_helpers_ = true; }
   /// For claims whose premises rule out going past the bound.
   void stop_at_loop_bound();
   CounterFacts counter_facts();
@@ -78,6 +80,7 @@ class Subject {
   std::set<std::string> to_run_;
   unsigned rounds_;
   bool summarise_loops_ = true;
+  bool skip_helpers_ = false;
   std::vector<const Summary*> runs_;
 };
 

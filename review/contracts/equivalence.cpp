@@ -234,6 +234,13 @@ Comparison compare_function(const Setting& setting, const std::string& function,
     Comparer comparer(setting, function, to_run, last.behaviour == Behaviour::changed ? Inquiry::brief : steps);
     Comparison comparison = comparer.run();
     if (deepening > 0 && comparison.behaviour == Behaviour::undecided && last.behaviour == Behaviour::changed) break;
+    // Running the callees has confirmed the difference. It reads better with their results as the inputs.
+    const Difference& first = last.difference;
+    if (comparison.behaviour == Behaviour::changed && comparison.difference.observed == first.observed &&
+        first.before.size() + first.after.size() <
+            comparison.difference.before.size() + comparison.difference.after.size()) {
+      comparison.difference = first;
+    }
     last = std::move(comparison);
     leaned_on = comparer.doubtful_callees();
     const std::size_t known = to_run.size();

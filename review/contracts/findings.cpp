@@ -80,11 +80,23 @@ class Examiner {
   }
 
   Inspection examine(const Contract& contract, const std::string& name) const {
+    Inspection found = examine(contract, name, false);
+    if (&contract != &counter_contract || std::ranges::none_of(found.findings, is_undecided)) return found;
+    // However a helper comes by its reading, the arithmetic on that reading can still be judged.
+    Inspection outer = examine(contract, name, true);
+    if (outer.findings.empty() || std::ranges::any_of(outer.findings, is_undecided)) return found;
+    outer.assumptions.push_back("What the helpers of " + name +
+                                " give it is the counter's reading; they were not run.");
+    return outer;
+  }
+
+  Inspection examine(const Contract& contract, const std::string& name, bool skip_helpers) const {
     Inspection found;
     for (const unsigned rounds : loop_bounds) {
       Subject subject(setting_, counterpart(contract, name), name,
                       changes_ != nullptr ? changes_->to_run : std::set<std::string>(), rounds,
                       &contract == &defined_contract ? defined_steps : Inquiry::thorough);
+      if (skip_helpers) subject.skip_helpers();
       try {
         contract.state(subject);
       } catch (const Unmodelled& unmodelled) {

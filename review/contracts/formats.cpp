@@ -154,7 +154,7 @@ std::vector<Finding> check_alone(Side& side, Status failure) {
         if (!partial && cut_short && !side.is_whole_fields(format)) partial = {function, format};
       }
     }
-    if (partial && (field.format.mask & ~covered) != 0 && side.unread.empty())
+    if (partial && (field.format.mask & covered) == partial->second.mask && side.unread.empty())
       findings.push_back(side.show(partial->first, field, partial->second, failure));
   }
   if (findings.empty() && !agreeing.empty() && side.unread.empty()) findings.push_back(holds(side.program, agreeing));

@@ -44,7 +44,11 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     const Term refused = effect.kind == Effect::Kind::store && run.result && run.result.width() == 32
                              ? model::slt(run.result, model::constant(0, 32))
                              : truth(false);
-    side.fails = side.fails | (effect.guard & ~refused & ~spec::is_sampling_period(word(period)).value);
+    // Nor has one that mends it before it returns.
+    const Object* object = effect.access.address ? subject.world().split(effect.access.address).object : nullptr;
+    const bool lasts = effect.kind == Effect::Kind::store && (object == nullptr || object->kind != Object::Kind::local);
+    const Term mended = lasts ? ~model::is_zero(run.finally(effect.access)) : truth(false);
+    side.fails = side.fails | (effect.guard & ~refused & ~mended & ~spec::is_sampling_period(word(period)).value);
     for (const Term term : value_inputs(period)) {
       const Input& input = *subject.world().find(term);
       if (is_period_field(input.label->field)) {

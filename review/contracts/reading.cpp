@@ -52,10 +52,13 @@ Term stored_reading(const std::vector<const Effect*>& stores, Term previous) {
   return value;
 }
 
-/// Sets counts and adds to none, as when two events swap theirs.
+/// Gives one event's count to another, as when two swap theirs.
 bool moves_counts(const std::vector<const Effect*>& updates) {
-  return updates.size() > 1 &&
-         std::ranges::none_of(updates, [](const Effect* update) { return update->arguments[0].op() == Op::add; });
+  return std::ranges::any_of(updates, [&](const Effect* update) {
+    const Term value = update->arguments[0];
+    return value.op() == Op::input && !value.operands().empty() && value[0] == updates[0]->access.address &&
+           update->access.address != value[0];
+  });
 }
 
 std::vector<Term> sources_of(Subject& subject, Term value, const std::vector<Term>& not_these) {
@@ -148,7 +151,7 @@ Term likely_width(const Reading& reading, const CounterFacts& facts) {
 
 std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   const std::vector<const Effect*> updates = stores_to(run, count_field);
-  if (updates.empty() || updates[0]->access.size != 8) return std::nullopt;
+  if (updates.empty() || updates[0]->access.size != 8 || moves_counts(updates)) return std::nullopt;
   const Access& count = updates[0]->access;
   Reading reading{.run = &run,
                   .count = run.initially(count),
@@ -173,8 +176,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
     const auto measured = [&](Term term) { return bool(subject.world().find(term)->occurrence); };
     // Given its readings by a caller, it may be given the earlier ones too.
     const auto given = [&](Term term) { return subject.world().find(term)->origin == Origin::parameter; };
-    if (!reading.previous &&
-        (std::ranges::none_of(sources, measured) || std::ranges::any_of(sources, given) || moves_counts(updates)))
+    if (!reading.previous && (std::ranges::none_of(sources, measured) || std::ranges::any_of(sources, given)))
       return std::nullopt;
     reading.value = !reading.previous     ? reading.added
                     : sources.size() == 1 ? model::resize(sources[0], 64)

@@ -28,7 +28,7 @@ struct Update {
 };
 
 /// An event's number that picks a bit, as in `1 << n`, sets no field.
-model::Substitution other_event_for(World& world, Term written) {
+model::Substitution other_event_for(World& world, Term written, bool with_tests) {
   std::vector<Term> counts;
   for (const Term term : model::subterms(written)) {
     if (term.op() == model::Op::shl || term.op() == model::Op::lshr)
@@ -36,7 +36,7 @@ model::Substitution other_event_for(World& world, Term written) {
   }
   model::Substitution other;
   // Where bits are picked by number, neither does a test of the event that picks which.
-  for (const Term term : value_inputs(written, counts.empty())) {
+  for (const Term term : value_inputs(written, with_tests && counts.empty())) {
     const Input* input = world.find(term);
     if (input == nullptr || !is_configuration(input->label->field) || std::ranges::count(counts, term) != 0) continue;
     other[term] = model::input(fmt::format("another event's {}", term.id()), term.width());
@@ -44,7 +44,7 @@ model::Substitution other_event_for(World& world, Term written) {
   return other;
 }
 
-std::vector<Update> updates_of(World& world, const Summary& run) {
+std::vector<Update> updates_of(World& world, const Summary& run, bool with_tests) {
   std::vector<Update> updates;
   for (const Effect& write : run.effects) {
     if (write.kind != Effect::Kind::device_write) continue;
@@ -55,7 +55,7 @@ std::vector<Update> updates_of(World& world, const Summary& run) {
       if (!same_register || !depends_on(written, read.result)) continue;
       const Term clean = substitute(written, {{read.result, constant(0, read.result.width())}});
       const Term dirty = substitute(written, {{read.result, constant(~Bits(0), read.result.width())}});
-      model::Substitution other = other_event_for(world, clean);
+      model::Substitution other = other_event_for(world, clean, with_tests);
       if (other.empty()) continue;
       // Only an event that writes the same register in the same way counts.
       const Term comparable =
@@ -88,7 +88,8 @@ Term is_stale(const Update& update) {
 }
 
 std::optional<Case> state_case(Subject& subject, const Summary& run) {
-  const std::vector<Update> updates = updates_of(subject.world(), run);
+  // A bit that a test of the event sets may be a counter's own. Only old code that cleared it shows it to be a field.
+  const std::vector<Update> updates = updates_of(subject.world(), run, subject.runs().size() == 2);
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
   if (updates.empty()) return &run == subject.runs().back() ? std::nullopt : std::optional(side);
   for (const Update& update : updates) {
@@ -106,7 +107,10 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     auto found = std::ranges::find_if(updates, [&](const Update& update) {
       return values(is_stale(update)) != 0 && values((update.write->arguments[1] ^ update.clean) & update.field) != 0;
     });
-    if (found == updates.end()) found = updates.begin();
+    if (found == updates.end()) {
+      finding.summary = "a value from the event may be wider than the field that is cleared for it";
+      return;
+    }
     const Term written = found->write->arguments[1];
     const Term right = (written & ~found->field) | (found->clean & found->field);
     finding.location = found->write->location;

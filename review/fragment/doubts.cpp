@@ -210,6 +210,7 @@ bool bounds_are_shown(const Piece& piece, unsigned line) {
   };
   return any_of(after.uses, [&](const Use& operand) {
     if (operand.line != line || operand.in_helper || !operand.reads || is_constant(piece, operand)) return false;
+    if (token_at(after.main.tokens, operand.position).is_any({".", "->"})) return false;
     const auto tests = [&](const Version& version) {
       return any_of(version.uses, [&](const Use& use) {
         return use.changed && use.name == operand.name && on_line_with(version, use, {"if"});

@@ -80,6 +80,8 @@ TEST_CASE("a value computed from the period and a target is the new period") {
 TEST_CASE("undefined behaviour is blamed on a dropped test, but not on operands of unknown range") {
   CHECK(has(judged("-\tif (!parts)\n-\t\treturn 0;\n \treturn div64_u64(total, parts);\n }\n"), "defined.",
             Status::introduced));
+  CHECK_FALSE(has(judged("-\tuse(BIT(id.caps.units));\n+\tuse(BIT(id.caps.units + 1));\n \tuse(1 << id.caps.bits);\n"),
+                  "defined.", Status::introduced));
   const PatchReport report = judged("+\tevent->hw.config |= BIT_ULL(lane);\n \treturn 0;\n }\n");
   CHECK(report.behaviour == Behaviour::changed);
   CHECK_FALSE(has(report, "defined.", Status::introduced));

@@ -86,15 +86,14 @@ void add_target(Obligations& list) {
                spec::implies(small, covered + target <= wide(dividend) + wide(divisor) + 1);
       });
 
-  list.holds<Scale::inputs>("period.target.units",
-                            "The factors are the count and 10^9, over the time and the frequency.",
-                            []<Word W>(Case<W>& c) {
-                              const W count = c.word("count");
-                              const W nsec = c.word("nsec");
-                              const W frequency = c.word("frequency");
-                              return target_period<W>(count, nsec, frequency) ==
-                                     divide_products<W>(count, u64{1000} * 1000 * 1000, nsec, frequency);
-                            });
+  list.holds("period.target.units", "The factors are the count and 10^9, over the time and the frequency.",
+             []<Word W>(Case<W>& c) {
+               const W count = c.word("count");
+               const W nsec = c.word("nsec");
+               const W frequency = c.word("frequency");
+               return target_period<W>(count, nsec, frequency) ==
+                      divide_products<W>(count, u64{1000} * 1000 * 1000, nsec, frequency);
+             });
 
   list.holds("period.target.product", "Multiplying by halves gives the high word of the product.",
              []<Word W>(Case<W>& c) {

@@ -177,7 +177,7 @@ std::multiset<std::string> assembly_lines(const Program& program) {
 
 }  // namespace
 
-Changes find_changes(const Program& before, Program& after) {
+Changes find_changes(Program& before, Program& after) {
   Changes changes;
   undo_renames(before, after);
   changes.moved_fields = after.adopt_layout(before);

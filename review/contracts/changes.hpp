@@ -18,6 +18,6 @@ struct Changes {
 };
 
 /// First gives what the patch only renamed its old name in `after`.
-Changes find_changes(const Program& before, Program& after);
+Changes find_changes(Program& before, Program& after);
 
 }  // namespace pmu::review::inline symbolic

@@ -29,6 +29,11 @@ Executor::Value Executor::local(Frame& owner, const llvm::AllocaInst& variable) 
 Access Executor::access_to(const Value& pointer, unsigned size, const llvm::DIType** type) {
   Resolved resolved = resolve(pointer.place ? *pointer.place : Place{.object = "memory"}, size);
   if (type != nullptr) *type = resolved.type;
+  if (const auto field = code_.resized.find(resolved.label.field); field != code_.resized.end()) {
+    resolved.label.narrow_bits = field->second.narrow_bits;
+    resolved.label.narrow_is_signed = field->second.narrow_is_signed;
+    resolved.label.end = resolved.label.start + field->second.wide_bits / 8;
+  }
   const Term address = state_.path.narrowed(pointer.term);
   const Pointer parts = world_.split(address);
   if (parts.object == nullptr) {

@@ -160,8 +160,11 @@ Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect
   label.is_signed |= source == nullptr && !from_device && call.getType()->isIntegerTy(32);
   const llvm::StringRef variable = frame_->body->names.lookup(&call);
   const auto place = std::make_shared<const Place>(target_of(variable.empty() ? label.name : variable.str(), type));
-  return {take_result(recorded, code_.width(call.getType()), from_device ? Origin::device : Origin::result, label),
-          label.is_pointer ? place : nullptr};
+  const Term result =
+      take_result(recorded, code_.width(call.getType()), from_device ? Origin::device : Origin::result, label);
+  if (!label.is_pointer) return {result};
+  memory_.may_point_into(result, given);
+  return {result, place};
 }
 
 Executor::Value Executor::unknown_function(const llvm::CallBase& call, const std::string& channel,

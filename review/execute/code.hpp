@@ -46,6 +46,12 @@ struct Program::Code {
   };
   llvm::DenseMap<const llvm::Type*, Layout> adopted;
   llvm::DenseSet<const llvm::DIType*> moved;  ///< the same structs
+  struct Resized {
+    unsigned narrow_bits;
+    unsigned wide_bits;
+    bool narrow_is_signed;
+  };
+  std::map<std::string, Resized> resized;  ///< by field; both sides keep it at its wider size
   std::optional<std::set<std::string>> written_unnamed;
 
   Code() = default;
@@ -80,6 +86,10 @@ struct Program::Code {
 
 Function survey_function(Program::Code& code, const llvm::Function& function);
 Global survey_global(Program::Code& code, const llvm::GlobalVariable& variable);
+/// Makes both sides keep a field whose integer type changed at its wider size; `offset` is where, if it grew. False,
+/// with nothing done, unless both only load and store it.
+bool share_resized_field(Program::Code& before, Program::Code& after, llvm::StructType& record,
+                         const std::string& field, std::uint64_t offset);
 /// The fields that may be written with no code naming them: with their whole struct, or through a pointer in a table.
 std::set<std::string> fields_written_unnamed(const Program& program);
 /// The called function, also where its type differs from the call's; null for a call through a pointer.

@@ -59,13 +59,6 @@ bool overlays_a_number(const Program::Code& code, const llvm::DICompositeType& r
   return llvm::any_of(code.structs, [&](const auto& entry) { return holds(entry.second, overlay); });
 }
 
-/// Clang leaves out the step to the first field of a global.
-bool lies_in_a_global(Program::Code& code, const llvm::DICompositeType& record) {
-  return llvm::any_of(code.module->globals(), [&](const llvm::GlobalVariable& variable) {
-    return holds(place_of(code, variable).type, [&](const llvm::DIType& type) { return &type == &record; });
-  });
-}
-
 /// The struct that a pointer is used as, if any.
 llvm::StructType* used_as(const llvm::Value& pointer, llvm::DenseSet<const llvm::Value*>& seen) {
   const auto declared = [&](const llvm::Function* function, unsigned position) -> llvm::StructType* {
@@ -127,7 +120,7 @@ bool Program::Code::holds_moved_fields(const llvm::DIType* type) const {
   return !moved.empty() && holds(type, [this](const llvm::DIType& inner) { return moved.contains(&inner); });
 }
 
-std::set<std::string> Program::adopt_layout(const Program& before) {
+std::set<std::string> Program::adopt_layout(Program& before) {
   std::set<std::string> unsettled;
   std::uint64_t next_new = first_new_field;
   for (llvm::StructType* type : code_->module->getIdentifiedStructTypes()) {
@@ -152,6 +145,7 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
       const auto old_place = old_fields.find(field.first);
       return old_place != old_fields.end() && (old_place->second.offset == 0) != (field.second.offset == 0);
     };
+    // Clang leaves out the step to the first field of a global.
     const bool hidden_step = llvm::any_of(new_fields, comes_first) && lies_in_a_global(*code_, *now);
     // Plain numbers that this file only reads may be laid out by hardware.
     if (hidden_step || (!holds(now, is_pointer) && llvm::none_of(new_fields, is_written))) {
@@ -178,7 +172,8 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
         if (old_place == old_fields.end()) continue;
         // At its old offset, a field that grew would cover its neighbour.
         const bool resized = place.scalar && old_place->second.size != place.size;
-        if (resized) unsettled.insert(held.back());
+        if (resized && !share_resized_field(*before.code_, *code_, *type, held.back(), next_new))
+          unsettled.insert(held.back());
         if (!resized || place.size < old_place->second.size) moves.insert(old_place->second.offset - place.offset);
       }
       if (moves.size() > 1 || (moves.size() == 1 && *moves.begin() % 8 != 0)) {
@@ -193,6 +188,7 @@ std::set<std::string> Program::adopt_layout(const Program& before) {
     adopt_steps_back(*code_);
     survey();
   }
+  if (!code_->resized.empty()) before.survey();
   return unsettled;
 }
 

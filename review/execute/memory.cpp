@@ -123,10 +123,19 @@ bool Memory::share_base(const Pointer& a, const Pointer& b) const {
   });
 }
 
+void Memory::may_point_into(Term pointer, const std::set<const Object*>& locals) {
+  if (!locals.empty()) handed_back_[pointer].insert(locals.begin(), locals.end());
+}
+
 /// A pointer that a summarised loop advances may point anywhere, also at a local.
-bool Memory::is_wild(const Pointer& pointer) const {
-  const Input* input = pointer.stem && pointer.object == nullptr ? world_.find(pointer.stem) : nullptr;
-  return input != nullptr && input->origin == Origin::loop;
+bool Memory::may_reach(const Pointer& pointer, const Object* local) const {
+  if (!pointer.stem || pointer.object != nullptr) return false;
+  return std::ranges::any_of(model::summands(pointer.stem), [&](Term part) {
+    const Input* input = world_.find(part);
+    if (input != nullptr && input->origin == Origin::loop) return input->label->is_pointer || part == pointer.stem;
+    const auto known = handed_back_.find(part);
+    return known != handed_back_.end() && known->second.contains(local);
+  });
 }
 
 bool Memory::affects(const MemoryState& state, const Access& access, const Pointer& pointer) const {
@@ -147,7 +156,7 @@ bool Memory::affects(const MemoryState& state, const Access& access, const Point
   }
   if (pointer.object != nullptr && stored.object != nullptr) return false;
   if (is_kind(pointer, Object::Kind::local) || is_kind(stored, Object::Kind::local)) {
-    return is_wild(pointer) || is_wild(stored);
+    return may_reach(pointer, stored.object) || may_reach(stored, pointer.object);
   }
   return a.field == b.field ? !a.field.empty() || access.size == state.access.size : share_union(a, b);
 }

@@ -42,6 +42,9 @@ class Memory {
   /// Makes the given locals unknown, and all shared memory too if asked.
   Snapshot overwrite(Snapshot state, Input epoch, bool shared, std::set<const Object*> locals);
 
+  /// A function may hand back a pointer into the locals that it was given.
+  void may_point_into(Term pointer, const std::set<const Object*>& locals);
+
   /// The addresses that `address` may be, each with its condition.
   std::vector<std::pair<Term, Term>> cases(Term address) const;
   /// The locals whose addresses went into `value`.
@@ -66,13 +69,14 @@ class Memory {
   Term read_over_store(const MemoryState& store, const Access& access, const Pointer& pointer);
   bool affects(const MemoryState& state, const Access& access, const Pointer& pointer) const;
   bool share_base(const Pointer& a, const Pointer& b) const;
-  bool is_wild(const Pointer& pointer) const;
+  bool may_reach(const Pointer& pointer, const Object* local) const;
 
   World& world_;
   Constants constants_;
   std::deque<MemoryState> states_;
   std::unordered_map<Key, Term, HashKey> read_;
   std::unordered_map<Term, std::set<const Object*>> locals_;
+  std::unordered_map<Term, std::set<const Object*>> handed_back_;
 };
 
 }  // namespace pmu::review::inline symbolic

@@ -108,6 +108,12 @@ bool holds(const DIType* type, llvm::function_ref<bool(const DIType&)> wanted) {
          });
 }
 
+bool lies_in_a_global(Program::Code& code, const llvm::DICompositeType& record) {
+  return llvm::any_of(code.module->globals(), [&](const llvm::GlobalVariable& variable) {
+    return holds(place_of(code, variable).type, [&](const llvm::DIType& type) { return &type == &record; });
+  });
+}
+
 Label label_of(std::string name, const DIType* type) {
   Label label{.name = std::move(name)};
   type = stripped(type);

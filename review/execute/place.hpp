@@ -42,5 +42,6 @@ Place static_place(Program::Code& code, const llvm::Value& pointer);
 const llvm::DIType* stripped(const llvm::DIType* type);
 /// Whether the type, or one that lies within it, is wanted. Pointers are not followed.
 bool holds(const llvm::DIType* type, llvm::function_ref<bool(const llvm::DIType&)> wanted);
+bool lies_in_a_global(Program::Code& code, const llvm::DICompositeType& record);
 
 }  // namespace pmu::review::inline symbolic

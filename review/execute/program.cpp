@@ -76,7 +76,15 @@ unsigned Program::pointer_width() const { return code_->layout().getPointerSizeI
 bool Program::big_endian() const { return code_->layout().isBigEndian(); }
 const Function* Program::function(const std::string& name) const { return find_in(functions_, name); }
 const Global* Program::global(const std::string& name) const { return find_in(globals_, name); }
-std::string Program::file_assembly() const { return code_->module->getModuleInlineAsm(); }
+
+std::string Program::file_assembly() const {
+  std::string text = code_->module->getModuleInlineAsm();
+  for (const llvm::GlobalAlias& alias : code_->module->aliases()) {
+    const llvm::GlobalObject* target = alias.getAliaseeObject();
+    if (target != nullptr) text += ".set " + code_->symbol(alias) + ", " + code_->symbol(*target) + "\n";
+  }
+  return text;
+}
 
 std::vector<const Function*> Program::callers(const std::string& name) const {
   std::vector<const Function*> found;

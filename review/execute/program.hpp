@@ -94,7 +94,7 @@ class Program {
   /// Gives functions and globals other names, so that a renamed one compares with its old self.
   void rename(const std::map<std::string, std::string>& names);
   /// Puts each struct's fields where `before` has them. Returns the fields for which that cannot be done.
-  std::set<std::string> adopt_layout(const Program& before);
+  std::set<std::string> adopt_layout(Program& before);
   /// Adds the bodies of these functions from the files that define them. False if none was found.
   bool borrow(const std::vector<std::string>& functions);
 

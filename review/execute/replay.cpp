@@ -77,8 +77,9 @@ class Interpreter {
   void load_inputs(Wanted wanted, bool replace) {
     for (const Term term : world_.inputs()) {
       const Input& input = *world_.find(term);
-      if (input.address && wanted(input) && !lies_in_fixed_data(input))
-        memory_.preset(value(input.address).getZExtValue(), value(term), replace);
+      if (!input.address || !wanted(input) || lies_in_fixed_data(input)) continue;
+      const Term held = term.width() == input.label->narrow_bits ? widened(term, *input.label) : term;
+      memory_.preset(value(input.address).getZExtValue(), value(held), replace);
     }
   }
 

@@ -188,7 +188,9 @@ void Program::Code::flatten(const llvm::Constant& value, std::uint64_t offset, s
     part.number += to_bits(number->getValue());
   } else if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(inner)) {
     part.symbol = symbol(*global);
-  } else if (!llvm::isa<llvm::ConstantPointerNull, llvm::BlockAddress>(inner)) {
+  } else if (const auto* label = llvm::dyn_cast<llvm::BlockAddress>(inner)) {
+    part.symbol = "label " + label->getBasicBlock()->getName().str();
+  } else if (!llvm::isa<llvm::ConstantPointerNull>(inner)) {
     llvm::raw_string_ostream(part.symbol) << *inner;
   }
   parts.push_back(std::move(part));

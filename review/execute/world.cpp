@@ -85,6 +85,11 @@ Term World::placed(Term piece, std::uint64_t position, unsigned total) const {
   return model::shl(model::resize(piece, total * 8), model::constant(Bits(skipped) * 8, total * 8));
 }
 
+Term widened(Term narrow, const Label& field) {
+  const auto width = static_cast<unsigned>(field.end - field.start) * 8;
+  return field.narrow_is_signed ? model::sign_extend(narrow, width) : model::resize(narrow, width);
+}
+
 Term World::contents(const Access& access, const Input& epoch) {
   const Pointer pointer = split(access.address);
   const auto id = [](Term term) { return term ? term.id() + 1 : 0; };
@@ -107,7 +112,10 @@ Term World::contents(const Access& access, const Input& epoch) {
       if (epoch.occurrence) arguments.push_back(epoch.occurrence);
       const std::string name = "memory " + std::to_string(static_cast<int>(epoch.origin)) + epoch.channel + " " +
                                access.label->field + " " + std::to_string(size);
-      cell = cells.emplace(at, declare(model::input(name, size * 8, std::move(arguments)), std::move(input))).first;
+      const Label& label = *access.label;
+      const unsigned bits = label.narrow_bits != 0 && size == label.end - label.start ? label.narrow_bits : size * 8;
+      const Term unknown = declare(model::input(name, bits, std::move(arguments)), std::move(input));
+      cell = cells.emplace(at, bits == size * 8 ? unknown : widened(unknown, label)).first;
     }
     const auto size = static_cast<unsigned>(std::min(end, end_of(cell)) - at);
     const Term piece = bytes_of(cell->second, static_cast<std::uint64_t>(at - cell->first), size);

@@ -37,9 +37,15 @@ struct Label {
   std::int64_t end = 0;
   bool whole_variable = false;
   bool file_private = false;  ///< its struct is declared in a .c file, so that no other file writes it
+  /// Of a field that a patch resizes: memory that is not known holds only what the narrower type can.
+  unsigned narrow_bits = 0;
+  bool narrow_is_signed = false;
   std::string pointee;
   std::vector<BitField> bit_fields;
 };
+
+/// What memory holds for a value of a resized field's narrower type.
+Term widened(Term narrow, const Label& field);
 
 struct Access {
   Term address;

@@ -266,9 +266,51 @@ TEST_CASE("fields that move") {
       {"changed or undecided", "a record that hardware writes", R"(
         struct record { u64 [[ip, address|||address, ip]]; };
         u64 f(void *buffer) { struct record *r = buffer; return r->ip; })"},
-      {"changed or undecided", "a field widened",
-       "struct s { [[u32|||u64]] a; };\nvoid f(struct s *p, u64 x) { p->a = x; }"},
-      {"same or undecided", "widened to no effect",
-       "struct s { [[u32|||u64]] a; };\nvoid f(struct s *p, u32 x) { p->a = x; }"},
+  });
+}
+
+TEST_CASE("fields that change their size") {
+  const auto with = [](const std::string& types, const std::string& body) {
+    return "struct s { " + types + " a; u32 b; void *c; };\nu64 f(struct s *p, u64 x) { " + body + " }";
+  };
+  check_all({
+      {"changed", "widened", with("[[u32|||u64]]", "p->a = x; return 0;")},
+      {"changed", "narrowed", with("[[u64|||u32]]", "p->a = x; return 0;")},
+      {"changed", "no longer wraps", with("[[u8|||u32]]", "p->a++; return 0;")},
+      {"changed", "a shift that is now wide", with("[[u32|||u64]]", "return p->a << 4;")},
+      {"changed", "a sign lost", with("[[s64|||u32]]", "p->a = (s32)x; return p->a;")},
+      {"same", "widened to no effect", with("[[u32|||u64]]", "p->b = p->a; p->a = (u32)x; return p->b;")},
+      {"same", "narrowed to no effect", with("[[s64|||s32]]", "x += p->a; p->a = -1; outside(); return x + p->a;")},
+      {"undecided", "its address is taken", with("[[u32|||u64]]", "fill(&p->a); return p->a;")},
+  });
+}
+
+TEST_CASE("unusual C is judged or left undecided") {
+  check_all({
+      {"changed or undecided", "a jump into a loop",
+       "int f(int n) { if (n & 1) goto in; while (n--) { take(1); in: take([[2|||3]]); } return n; }"},
+      {"changed or undecided", "a computed jump",
+       "int f(int n) { void *to = n ? &&one : &&two; goto *to; one: return [[1|||3]]; two: return 2; }"},
+      {"changed or undecided", "labels swapped",
+       "int f(int n) { static void *to[] = {[[&&one, &&two|||&&two, &&one]]}; goto *to[n & 1]; one: return 1; two: "
+       "return 2; }"},
+      {"changed or undecided", "an array of variable length", "void f(int n) { int v[n]; v[0] = [[1|||2]]; fill(v); }"},
+      {"changed or undecided", "an atomic built-in", "int f(int *p) { return __sync_fetch_and_add(p, [[1|||2]]); }"},
+      {"changed or undecided", "a struct by value",
+       "static int g(struct item i) { return i.[[a|||b]]; }\nint f(struct item *p) { return g(*p); }"},
+      {"changed", "a struct as a result",
+       "struct two { u64 a, b; };\nstruct two f(u64 x) { return (struct two){x, [[1|||2]]}; }"},
+      {"changed", "128 bits", "u64 f(u64 x) { return (unsigned __int128)x * [[3|||5]] >> 64; }"},
+      {"changed or undecided", "variable arguments",
+       "int f(int n, ...) { __builtin_va_list l; __builtin_va_start(l, n); return __builtin_va_arg(l, int) + "
+       "[[1|||2]]; }"},
+      {"changed or undecided", "a vector",
+       "typedef int v __attribute__((vector_size(32)));\nv f(v x) { return x + [[1|||2]]; }"},
+      {"changed or undecided", "another alias",
+       "static int a(void) { return 1; }\nstatic int b(void) { return 2; }\nint g(void) { return a() + b(); }\n"
+       R"(int f(void) __attribute__((alias([["a"|||"b"]])));)"},
+      {"changed or undecided", "a pointer that comes back", R"(
+        int *find(int *);
+        int f(void) { int x = 0; int *p = find(&x); x = 1; *p = 2; return [[x|||1]]; })"},
   });
 }

@@ -75,7 +75,6 @@ std::string disagreement(const Program& program, const std::string& name, const 
   const model::TermPool pool;
   World world(program.pointer_width(), program.big_endian());
   const Summary summary = execute(program, name, world, {.rounds = 8});
-  if (!summary.cut_reasons.empty()) throw Unmodelled(*summary.cut_reasons.begin());
   const std::vector<Term>& parameters = summary.parameters;
   for (unsigned round = 0; round < inputs_each; ++round) {
     model::Evaluator values({{parameters[0], inputs[round][0]},
@@ -83,6 +82,7 @@ std::string disagreement(const Program& program, const std::string& name, const 
                              {parameters[2], inputs[round][2]},
                              {parameters[3], world.home(parameters[3])},
                              {parameters[4], world.home(parameters[3 + round % 2])}});
+    if (values(summary.cut) != 0) throw Unmodelled(*summary.cut_reasons.begin());
     const std::string where = " on input " + std::to_string(round);
     if (values(summary.exact() & summary.returns & ~summary.trapped()) == 0) return "no defined result" + where;
     if (native != nullptr && values(summary.result) != native[round]) return "not the native result" + where;

@@ -26,7 +26,10 @@ bool opposite(Term a, Term b) { return (a.op() == Op::bit_not && a[0] == b) || (
 bool has_operand(Term term, Op op, Term operand) {
   return term.op() == op && (term[0] == operand || term[1] == operand);
 }
-bool chooses_constants(Term term) { return term.op() == Op::ite && term[1].is_constant() && term[2].is_constant(); }
+bool chooses_constants(Term term, unsigned depth = 3) {
+  return term.is_constant() || (depth > 0 && term.op() == Op::ite && chooses_constants(term[1], depth - 1) &&
+                                chooses_constants(term[2], depth - 1));
+}
 
 Bits possible_ones(Op op, unsigned width, std::span<const Term> operands) {
   const Bits a = operands[0].maybe_ones();
@@ -235,18 +238,20 @@ Term simpler(Op op, unsigned width, std::span<const Term> operands) {
   }
 }
 
-/// An operation on constants and one choice between constants is a choice between constants.
+/// An operation on constants, and on choices between constants by one condition, is a choice between constants.
 Term through_choice(Op op, unsigned width, std::span<const Term> operands) {
-  const auto varying = std::ranges::find_if_not(operands, &Term::is_constant);
-  if (op == Op::ite || !chooses_constants(*varying)) return {};
-  if (!std::all_of(varying + 1, operands.end(), [](Term term) { return term.is_constant(); })) return {};
+  const Term varying = *std::ranges::find_if_not(operands, &Term::is_constant);
+  const auto follows = [varying](Term term) {
+    return term.is_constant() || (chooses_constants(term) && term[0] == varying[0]);
+  };
+  if (op == Op::ite || varying.op() != Op::ite || !std::ranges::all_of(operands, follows)) return {};
   const auto arm = [&](std::size_t which) {
-    std::vector<Term> chosen(operands.begin(), operands.end());
-    chosen[static_cast<std::size_t>(varying - operands.begin())] = (*varying)[which];
+    std::vector<Term> chosen;
+    for (const Term operand : operands) chosen.push_back(operand.is_constant() ? operand : operand[which]);
     return make(op, width, chosen);
   };
   const Term if_true = arm(1);
-  return ite((*varying)[0], if_true, arm(2));
+  return ite(varying[0], if_true, arm(2));
 }
 
 bool commutes(Op op) {

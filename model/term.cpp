@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <stdexcept>
 #include <unordered_set>
 
@@ -32,6 +33,23 @@ struct HashNode {
 };
 
 thread_local TermPool* innermost = nullptr;
+
+/// Subterms with their ids, in no order. It stops soon after it has `enough`.
+std::vector<std::pair<std::uint32_t, Term>> gather(std::span<const Term> roots, std::size_t enough) {
+  std::vector<std::pair<std::uint32_t, Term>> found;
+  std::vector<bool> seen(TermPool::size());
+  const auto visit = [&](Term term) {
+    if (term.id() >= seen.size()) seen.resize(term.id() + 1);
+    if (seen[term.id()]) return;
+    seen[term.id()] = true;
+    found.emplace_back(term.id(), term);
+  };
+  std::ranges::for_each(roots, visit);
+  for (std::size_t next = 0; next < found.size() && found.size() <= enough; ++next) {
+    std::ranges::for_each(found[next].second.operands(), visit);
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -99,19 +117,15 @@ Term extract(Term operand, unsigned low, unsigned width) {
 }
 
 std::vector<Term> subterms(std::span<const Term> roots) {
-  std::vector<Term> found;
-  std::vector<bool> seen(TermPool::size());
-  const auto visit = [&](Term term) {
-    if (term.id() >= seen.size()) seen.resize(term.id() + 1);
-    if (seen[term.id()]) return;
-    seen[term.id()] = true;
-    found.push_back(term);
-  };
-  std::ranges::for_each(roots, visit);
-  for (std::size_t next = 0; next < found.size(); ++next) std::ranges::for_each(found[next].operands(), visit);
-  std::ranges::sort(found, {}, &Term::id);
-  return found;
+  std::vector<std::pair<std::uint32_t, Term>> found = gather(roots, std::numeric_limits<std::size_t>::max());
+  std::ranges::sort(found, {}, &std::pair<std::uint32_t, Term>::first);
+  std::vector<Term> terms;
+  terms.reserve(found.size());
+  for (const auto& entry : found) terms.push_back(entry.second);
+  return terms;
 }
+
+std::size_t size_of(Term root, std::size_t enough) { return gather(std::span(&root, 1), enough).size(); }
 
 std::vector<Term> summands(Term sum) {
   constexpr std::size_t most = 8;

@@ -43,9 +43,10 @@ struct Claim {
 class Subject {
  public:
   Subject(const Setting& setting, std::string before, std::string after, std::set<std::string> to_run, unsigned rounds,
-          unsigned steps)
+          Allowance& allowance)
       : setting(setting),
-        inquiry(*setting.after, steps, &setting.spent_on_contracts),
+        inquiry(*setting.after, static_cast<unsigned>(std::min<std::uint64_t>(Inquiry::thorough, allowance.limit / 2)),
+                &allowance),
         before_(std::move(before)),
         after_(std::move(after)),
         to_run_(std::move(to_run)),

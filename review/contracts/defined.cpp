@@ -10,6 +10,8 @@ namespace {
 using model::truth;
 
 constexpr std::size_t small_condition = 60;
+/// Unrolled loops repeat an operation many times. Later ones can still be proved safe, but give no counterexample.
+constexpr std::size_t most_examined = 40;
 
 struct Clause {
   Trap::Kind kind;
@@ -50,11 +52,13 @@ Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
     // What the patch leaves just as it was could only hide what it changes.
     if (trap.kind != clause.kind || (other != nullptr && has_trap(*other, trap, true))) continue;
     // Most can be ruled out without the path that leads to them, which keeps the formula small.
-    if (!trap.fails.is_true() && model::subterms(trap.fails).size() < small_condition &&
+    if (!trap.fails.is_true() && !model::is_larger(trap.fails, small_condition) &&
         subject.inquiry.plainly_never(trap.fails))
       continue;
-    Term plausible = plausible_trap(subject.inquiry, subject.setting, run, trap);
-    if (other != nullptr && is_off_by_one(subject.inquiry, trap, *other)) plausible = trap.guard & trap.fails;
+    const bool examined = traps.size() < most_examined;
+    Term plausible = examined ? plausible_trap(subject.inquiry, subject.setting, run, trap) : truth(false);
+    if (examined && other != nullptr && is_off_by_one(subject.inquiry, trap, *other))
+      plausible = trap.guard & trap.fails;
     traps.emplace_back(&trap, plausible);
     side.fails = side.fails | (trap.guard & trap.fails);
     side.plausible = side.plausible | plausible;

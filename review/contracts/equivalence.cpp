@@ -46,7 +46,7 @@ class Comparer {
       : setting_(setting),
         function_(function),
         to_run_(to_run),
-        inquiry_(*setting.after, steps, &setting.spent_on_behaviour) {}
+        inquiry_(*setting.after, steps, &setting.for_behaviour) {}
 
   Comparison run() {
     Comparison last;

@@ -11,9 +11,6 @@ namespace {
 constexpr unsigned farthest_caller = 3;
 constexpr unsigned loop_bounds[] = {2, 9, 34};
 
-/// Undefined operations are many, and each is easy or else beyond reach.
-constexpr unsigned defined_steps = 1'000'000;
-
 constexpr std::size_t most_terms_to_unroll_further = 10'000;
 
 bool is_undecided(const Finding& finding) { return finding.status == Status::undecided; }
@@ -95,7 +92,7 @@ class Examiner {
     for (const unsigned rounds : loop_bounds) {
       Subject subject(setting_, counterpart(contract, name), name,
                       changes_ != nullptr ? changes_->to_run : std::set<std::string>(), rounds,
-                      &contract == &defined_contract ? defined_steps : Inquiry::thorough);
+                      &contract == &defined_contract ? setting_.for_undefined : setting_.for_contracts);
       if (skip_helpers) subject.skip_helpers();
       try {
         contract.state(subject);
@@ -113,6 +110,8 @@ class Examiner {
 
   /// What a private function cannot rule out by itself, its callers may.
   Inspection examine_defined(const std::string& name) const {
+    // One hard function must not use up the allowance of all the others.
+    setting_.for_undefined.spent = 0;
     Inspection own = examine(defined_contract, name);
     const Function& function = *setting_.after->function(name);
     if (changes_ == nullptr || function.exported || function.address_taken ||

@@ -17,8 +17,8 @@ constexpr unsigned queries_in_full = 4;
 /// And after so many, none.
 constexpr unsigned queries_in_all = 6;
 constexpr unsigned least_share = 500'000;
-/// The same two limits for a whole file: this, and twice this.
-constexpr std::uint64_t file_allowance = 25'000'000;
+constexpr std::uint64_t least_steps_per_term = 200;
+constexpr std::size_t largest_plain_formula = 800;
 /// What the searches before Z3 cost.
 constexpr std::uint64_t steps_per_term = 30;
 constexpr std::uint64_t largest_error_number = 4095;
@@ -26,16 +26,19 @@ constexpr std::uint64_t largest_error_number = 4095;
 }  // namespace
 
 unsigned Inquiry::steps_allowed(unsigned most) const {
-  const std::uint64_t on_file = spent_on_file_ != nullptr ? *spent_on_file_ : 0;
-  if (steps_spent_ > std::uint64_t{queries_in_all} * std::max(steps_, least_share) || on_file > 2 * file_allowance)
-    return 0;
-  if (steps_spent_ > std::uint64_t{queries_in_full} * steps_ || on_file > file_allowance) return polish_steps;
+  const std::uint64_t overrun = allowance_ != nullptr ? allowance_->spent / allowance_->limit : 0;
+  if (steps_spent_ > std::uint64_t{queries_in_all} * std::max(steps_, least_share) || overrun > 1) return 0;
+  if (steps_spent_ > std::uint64_t{queries_in_full} * steps_ || overrun > 0) return polish_steps;
   return std::min(steps_, most);
 }
 
 void Inquiry::spend(std::uint64_t steps) {
   steps_spent_ += steps;
-  if (spent_on_file_ != nullptr) *spent_on_file_ += steps;
+  if (allowance_ != nullptr) allowance_->spent += steps;
+}
+
+bool Inquiry::plainly_never(Term formula) {
+  return !model::is_larger(formula, largest_plain_formula) && solve(formula, brief).satisfiable == Satisfiable::no;
 }
 
 const Summary& Inquiry::run(const Program& program, const std::string& function, const Limits& limits) {
@@ -53,10 +56,12 @@ const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
     if (!last_witness_.empty() && model::Evaluator(last_witness_)(formula) != 0)
       return entry->second = {Satisfiable::yes, last_witness_};
     const unsigned steps = steps_allowed(most_steps);
-    if (steps == 0 && !formula.is_constant()) return entry->second;
+    const std::size_t size = model::size_of(formula);
+    const bool too_large = allowance_ != nullptr && size > allowance_->limit / least_steps_per_term;
+    if ((steps == 0 || too_large) && !formula.is_constant()) return entry->second;
     entry->second = model::solve(formula, {steps, &start_});
     if (entry->second.satisfiable == Satisfiable::yes) last_witness_ = entry->second.witness;
-    spend(entry->second.steps + steps_per_term * model::subterms(formula).size());
+    spend(entry->second.steps + steps_per_term * size);
   }
   return entry->second;
 }

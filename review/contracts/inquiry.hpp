@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/solver.hpp"
+#include "review/contracts/allowance.hpp"
 #include "review/execute/summary.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -33,16 +34,15 @@ class Inquiry {
   static constexpr unsigned thorough = 8'000'000;
   static constexpr unsigned brief = 150'000;
 
-  /// `spent_on_file` counts the steps of all the inquiries that share one allowance.
-  explicit Inquiry(const Program& program, unsigned steps = thorough, std::uint64_t* spent_on_file = nullptr)
-      : world_(program.pointer_width(), program.big_endian()), steps_(steps), spent_on_file_(spent_on_file) {}
+  explicit Inquiry(const Program& program, unsigned steps = thorough, Allowance* allowance = nullptr)
+      : world_(program.pointer_width(), program.big_endian()), steps_(steps), allowance_(allowance) {}
 
   World& world() { return world_; }
   const Summary& run(const Program& program, const std::string& function, const Limits& limits);
 
   const model::Answer& solve(Term formula, unsigned most_steps = thorough);
   /// Where not knowing only makes the answer more careful.
-  bool plainly_never(Term formula) { return solve(formula, brief).satisfiable == model::Satisfiable::no; }
+  bool plainly_never(Term formula);
   bool never(Term formula) { return solve(formula).satisfiable == model::Satisfiable::no; }
   bool sometimes(Term formula) { return solve(formula).satisfiable == model::Satisfiable::yes; }
 
@@ -62,7 +62,7 @@ class Inquiry {
   model::TermPool pool_;
   World world_;
   unsigned steps_;
-  std::uint64_t* spent_on_file_;
+  Allowance* allowance_;
   model::Assignment start_;  ///< each pointer at its home
   std::size_t homed_ = 0;
   model::Assignment last_witness_;

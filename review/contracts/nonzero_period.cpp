@@ -51,7 +51,7 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     side.fails = side.fails | (effect.guard & ~refused & ~mended & ~spec::is_sampling_period(word(period)).value);
     for (const Term term : value_inputs(period)) {
       const Input& input = *subject.world().find(term);
-      if (is_period_field(input.label->field)) {
+      if (is_period_field(input.label->field) || input.label->field == "perf_event.count") {
         side.applies = side.applies & in_range(term, 1, std::uint64_t{1} << 62U);
       } else if (nature_of(subject.inquiry, subject.setting, term) == Nature::mask) {
         // A whole range of 64 bits is no number that could be stored.

@@ -52,7 +52,7 @@ Term acceptance(Inquiry& inquiry, const Summary& run) {
                           std::ranges::count(effect.arguments, init.parameters[0]) != 0;
       if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
     }
-    if (model::subterms(accepted).size() > largest_acceptance) return {};
+    if (model::is_larger(accepted, largest_acceptance)) return {};
     model::Substitution renamed = apart(inquiry.world(), accepted);
     renamed[init.parameters[0]] = event;
     return model::substitute(accepted, renamed);

@@ -1,6 +1,7 @@
 // What is being judged.
 #pragma once
 
+#include "review/contracts/allowance.hpp"
 #include "review/contracts/profile.hpp"
 #include "review/execute/program.hpp"
 
@@ -12,9 +13,10 @@ struct Setting {
   Profile profile;
   const Revision* revision = nullptr;  ///< null in an audit
 
-  /// Solver steps so far.
-  mutable std::uint64_t spent_on_behaviour = 0;
-  mutable std::uint64_t spent_on_contracts = 0;
+  mutable Allowance for_behaviour{20'000'000};
+  mutable Allowance for_contracts{20'000'000};
+  /// Undefined operations are many, and each is easy or else beyond reach.
+  mutable Allowance for_undefined{2'000'000};
 
   const StandIns* stand_ins() const {
     return revision != nullptr && revision->stand_ins ? &*revision->stand_ins : nullptr;

@@ -38,7 +38,7 @@ class Shrinker {
  private:
   void focus(Term formula) {
     formula_ = formula;
-    size_ = model::subterms(formula).size();
+    size_ = model::size_of(formula);
   }
 
   bool is_pointer(Term input) const {

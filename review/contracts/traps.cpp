@@ -13,6 +13,8 @@ using Kind = Trap::Kind;
 /// The most that a count of unknown origin, such as a loop's bound, is trusted to be.
 constexpr std::uint64_t modest_count = 2;
 constexpr std::size_t small_formula = 100;
+/// In terms. Beyond it, which state a path needs is too hard to tell.
+constexpr std::size_t longest_path = 3000;
 
 bool subtracts(Term term) {
   if (term.op() == Op::input) return false;
@@ -48,7 +50,7 @@ Term undefined(const Summary& run, const std::unordered_set<Term>& nullable) {
 }
 
 Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run, const Trap& trap) {
-  if (trap.kind == Kind::null) return truth(false);
+  if (trap.kind == Kind::null || model::is_larger(trap.guard, longest_path)) return truth(false);
   const Term occurs = trap.guard & trap.fails;
   std::vector<std::string> assumed;
   Term ordinary = hardware_domain(inquiry, setting, occurs, assumed);
@@ -66,7 +68,7 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
       const bool is_frequency = inquiry.world().find(input)->label->field == "perf_event_attr.sample_period";
       ordinary = ordinary & in_range(input, 1, is_frequency ? std::numeric_limits<int>::max() : ~0ULL);
     }
-    const bool cancels = model::subterms(trap.operand).size() < small_formula && subtracts(trap.operand);
+    const bool cancels = !model::is_larger(trap.operand, small_formula) && subtracts(trap.operand);
     if ((cancels || feeding.empty()) && std::ranges::any_of(value_inputs(trap.operand, true), is_unknown))
       return truth(false);
   } else if (trap.kind == Kind::unset) {
@@ -76,7 +78,7 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
   } else if (std::ranges::any_of(value_inputs(trap.operand, true), is_unknown) &&
              !chooses_among_widths(inquiry, setting, trap)) {
     // It counts only if no value of that state would avoid it.
-    if (model::subterms(occurs).size() > small_formula || !inquiry.plainly_never(trap.guard & ~trap.fails & ordinary))
+    if (model::is_larger(occurs, small_formula) || !inquiry.plainly_never(trap.guard & ~trap.fails & ordinary))
       return truth(false);
   } else {
     for (const Term test : model::subterms(trap.guard)) {

@@ -71,7 +71,7 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   const std::string name = last_name(*input->label);
   if (setting.stand_ins() != nullptr && setting.stand_ins()->widths.contains(name)) return Nature::width;
   if (name.find("mask") != std::string::npos) return Nature::mask;
-  const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits");
+  const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits") || name == "bits";
   return sized && (input->origin == Origin::memory || input->origin == Origin::parameter) ? Nature::width
                                                                                           : Nature::other;
 }

@@ -118,7 +118,9 @@ class Interpreter {
     if (effect.writes_memory) {
       load_inputs(
           [&](const Input& input) {
+            // A run that is replayed lets calls write only to locals; the other inputs are those of a proof.
             return input.origin == Origin::overwritten && input.channel == effect.channel &&
+                   effect.locals.contains(world_.split(input.address).object) &&
                    values_(input.occurrence) == values_(effect.occurrence);
           },
           true);

@@ -69,6 +69,7 @@ void FlatMemory::preset(std::uint64_t address, const APInt& value, bool replace)
 
 void FlatMemory::run(BlockOperation operation, std::uint64_t target, std::uint64_t source, std::uint64_t size) {
   std::vector<APInt> bytes;
+  bytes.reserve(size);
   for (std::uint64_t index = 0; index < size; ++index) {
     bytes.push_back(operation == BlockOperation::copy ? load(source + index, 1) : APInt(8, source & 0xffU));
   }

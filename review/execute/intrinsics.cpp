@@ -13,6 +13,7 @@ using model::resize;
 Term count_ones(Term value) {
   constexpr unsigned sum_width = 8;
   std::vector<Term> sums;
+  sums.reserve(std::size_t{2} * value.width());
   for (unsigned bit = 0; bit < value.width(); ++bit) sums.push_back(resize(extract(value, bit, 1), sum_width));
   for (std::size_t next = 0; next + 1 < sums.size(); next += 2) sums.push_back(sums[next] + sums[next + 1]);
   return resize(sums.back(), value.width());

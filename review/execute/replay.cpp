@@ -33,6 +33,7 @@ class Interpreter {
     load_inputs([](const Input& input) { return input.origin == Origin::memory || input.origin == Origin::garbage; },
                 false);
     std::vector<APInt> arguments;
+    arguments.reserve(summary_.parameters.size());
     for (const Term parameter : summary_.parameters) arguments.push_back(value(parameter));
     bool returned = true;
     try {

@@ -48,7 +48,7 @@ Pointer World::split(Term address) const {
 }
 
 Term World::declare(Term term, Input input) {
-  if (inputs_.try_emplace(term, std::move(input)).second) {
+  if (inputs_.emplace(term, std::move(input)).second) {
     order_.push_back(term);
     first_named_.try_emplace(term.name(), term);
   }

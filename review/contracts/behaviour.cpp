@@ -65,9 +65,11 @@ class BehaviourJudge {
   /// Callees thus come before their callers.
   std::vector<std::string> smallest_first(const std::set<std::string>& functions) const {
     std::vector<std::pair<std::size_t, std::string>> sized;
+    sized.reserve(functions.size());
     for (const std::string& name : functions) sized.emplace_back(setting_.after->reachable(name).size(), name);
     std::ranges::sort(sized);
     std::vector<std::string> names;
+    names.reserve(sized.size());
     for (const auto& entry : sized) names.push_back(entry.second);
     return names;
   }

@@ -63,6 +63,7 @@ std::string shape(const Effect& event) { return fmt::format("{} {}", event.chann
 std::string call_text(const Effect* event, Describer& values) {
   if (event == nullptr) return "nothing more";
   std::vector<std::string> arguments;
+  arguments.reserve(event->arguments.size());
   for (const Term argument : event->arguments) arguments.push_back(values.show(argument));
   if (event->kind == Kind::device_write)
     return fmt::format("{} write of {} to {}", event->shown, arguments[1], arguments[0]);

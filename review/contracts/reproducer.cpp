@@ -82,7 +82,7 @@ class Printer {
   /// Empty if the term is too long or too wide for a small program.
   std::string name(Term term) {
     if (term.width() > 64 || names_.size() > most_lines) return "";
-    const std::string value = number(values_(term)) + "ULL";
+    std::string value = number(values_(term)) + "ULL";
     if (term.is_constant()) return value;
     if (const auto known = names_.find(term); known != names_.end()) return known->second;
     if (term.op() == Op::input) {

@@ -65,8 +65,9 @@ class ArmingClaims {
       : subject_(subject), sides_(std::move(sides)), facts_(subject.counter_facts()) {
     // The side that arms a usual period rightly shows the width.
     for (const Arming& side : sides_) {
-      const Term mask =
-          model::substitute(side.written, {{side.left, word_constant(usual_period)}, {side.period, word_constant(usual_period)}}) + word_constant(usual_period - 1);
+      const Term mask = model::substitute(side.written, {{side.left, word_constant(usual_period)},
+                                                         {side.period, word_constant(usual_period)}}) +
+                        word_constant(usual_period - 1);
       const Term width =
           facts_.overflow_bit ? word_constant(*facts_.overflow_bit) : width_of_mask(mask & readable_bits(side.written));
       if (!width_ ||

@@ -166,15 +166,12 @@ const std::vector<const Summary*>& Subject::runs() {
   if (!runs_.empty()) return runs_;
   for (const auto& [program, function] : {std::pair(setting.before, before_), std::pair(setting.after, after_)}) {
     if (function.empty()) continue;
-    const auto summarise = [this, code = program,
-                            usual = summarise_all_but(*program, to_run_)](const std::string& name) {
-      const auto matters = [&](const std::string& reached) {
-        return to_run_.contains(reached) || code->field_use(reached).named.contains("hw_perf_event.prev_count") ||
-               code->field_use(reached).named.contains("perf_event.count");
-      };
-      return usual(name) || (skip_helpers_ && code->function(name)->location.path.ends_with(".c") &&
-                             std::ranges::none_of(code->reachable(name), matters));
-    };
+    std::set<std::string> wanted = to_run_;
+    for (const std::string& callee : skip_helpers_ ? program->reachable(function) : std::set<std::string>()) {
+      const std::set<std::string>& fields = program->field_use(callee).named;
+      if (fields.contains("hw_perf_event.prev_count") || fields.contains("perf_event.count")) wanted.insert(callee);
+    }
+    const auto summarise = summarise_all_but(*program, wanted, skip_helpers_);
     runs_.push_back(&inquiry.run(*program, function,
                                  {.rounds = rounds_, .summarise = summarise, .summarise_loops = summarise_loops_}));
   }

@@ -49,6 +49,26 @@ class Comparer {
         inquiry_(*setting.after, steps, &setting.for_behaviour) {}
 
   Comparison run() {
+    Comparison found = run_deep();
+    if (found.behaviour != Behaviour::undecided) return found;
+    // A proof that leaves all unchanged helpers as calls is a proof too, and may be far smaller.
+    skip_helpers_ = true;
+    const std::set<std::string> doubtful = doubtful_;
+    try {
+      Comparison shallow = prove(run_both(loop_bounds[0], true));
+      if (shallow.behaviour == Behaviour::same) return shallow;
+    } catch (const Unmodelled&) {
+      return found;
+    }
+    doubtful_ = doubtful;
+    return found;
+  }
+
+  /// The summarised callees that the answer leans on.
+  const std::set<std::string>& doubtful_callees() const { return doubtful_; }
+
+ private:
+  Comparison run_deep() {
     Comparison last;
     for (const unsigned rounds : loop_bounds) {
       try {
@@ -68,14 +88,10 @@ class Comparer {
     return last;
   }
 
-  /// The summarised callees that the answer leans on.
-  const std::set<std::string>& doubtful_callees() const { return doubtful_; }
-
- private:
   /// A proof must hold whatever outside calls write, and however long loops go on. A difference must need neither.
   Runs run_both(unsigned rounds, bool for_proof) {
     const auto run = [&](const Program& program) -> const Summary& {
-      const auto summarise = summarise_all_but(program, to_run_);
+      const auto summarise = summarise_all_but(program, to_run_, skip_helpers_);
       return inquiry_.run(program, function_, {rounds, for_proof, true, summarise, for_proof});
     };
     const Summary& before = run(*setting_.before);
@@ -220,6 +236,7 @@ class Comparer {
   const std::string& function_;
   const std::set<std::string>& to_run_;
   Inquiry inquiry_;
+  bool skip_helpers_ = false;
   std::string obstacle_;
   std::set<std::string> doubtful_;
 };

@@ -44,10 +44,14 @@ std::vector<std::string> with_callers(const Program& program, const std::set<std
   return found;
 }
 
-std::function<bool(const std::string&)> summarise_all_but(const Program& program, const std::set<std::string>& wanted) {
+std::function<bool(const std::string&)> summarise_all_but(const Program& program, const std::set<std::string>& wanted,
+                                                          bool skip_helpers) {
   const std::vector<std::string> leading = with_callers(program, wanted, farthest_wanted_callee);
-  return [costs = std::make_shared<Costs>(program), run = std::set(leading.begin(), leading.end())](
-             const std::string& name) { return !run.contains(name) && costs->of(name) > largest_run_callee; };
+  return [&program, skip_helpers, costs = std::make_shared<Costs>(program),
+          run = std::set(leading.begin(), leading.end())](const std::string& name) {
+    return !run.contains(name) && (costs->of(name) > largest_run_callee ||
+                                   (skip_helpers && program.function(name)->location.path.ends_with(".c")));
+  };
 }
 
 }  // namespace pmu::review::inline symbolic

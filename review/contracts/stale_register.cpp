@@ -17,6 +17,9 @@ bool is_configuration(const std::string& field) {
   return field.starts_with("perf_event_attr.config") || field == "hw_perf_event.config";
 }
 
+/// What a field is set from.
+enum class Source : std::uint8_t { event, event_or_its_tests, anything };
+
 /// A register that is read, changed and written back.
 struct Update {
   const Effect* write;
@@ -28,7 +31,7 @@ struct Update {
 };
 
 /// An event's number that picks a bit, as in `1 << n`, sets no field.
-model::Substitution other_event_for(World& world, Term written, bool with_tests) {
+model::Substitution other_event_for(World& world, Term written, Source source) {
   std::vector<Term> counts;
   for (const Term term : model::subterms(written)) {
     if (term.op() == model::Op::shl || term.op() == model::Op::lshr)
@@ -36,15 +39,16 @@ model::Substitution other_event_for(World& world, Term written, bool with_tests)
   }
   model::Substitution other;
   // Where bits are picked by number, neither does a test of the event that picks which.
-  for (const Term term : value_inputs(written, with_tests && counts.empty())) {
+  for (const Term term : value_inputs(written, source != Source::event && counts.empty())) {
     const Input* input = world.find(term);
-    if (input == nullptr || !is_configuration(input->label->field) || std::ranges::count(counts, term) != 0) continue;
+    if (input == nullptr || std::ranges::count(counts, term) != 0) continue;
+    if (source == Source::anything ? input->origin == Origin::device : !is_configuration(input->label->field)) continue;
     other[term] = model::input(fmt::format("another event's {}", term.id()), term.width());
   }
   return other;
 }
 
-std::vector<Update> updates_of(World& world, const Summary& run, bool with_tests) {
+std::vector<Update> updates_of(World& world, const Summary& run, Source source) {
   std::vector<Update> updates;
   for (const Effect& write : run.effects) {
     if (write.kind != Effect::Kind::device_write) continue;
@@ -55,7 +59,7 @@ std::vector<Update> updates_of(World& world, const Summary& run, bool with_tests
       if (!same_register || !depends_on(written, read.result)) continue;
       const Term clean = substitute(written, {{read.result, constant(0, read.result.width())}});
       const Term dirty = substitute(written, {{read.result, constant(~Bits(0), read.result.width())}});
-      model::Substitution other = other_event_for(world, clean, with_tests);
+      model::Substitution other = other_event_for(world, clean, source);
       if (other.empty()) continue;
       // Only an event that writes the same register in the same way counts.
       const Term comparable =
@@ -87,14 +91,18 @@ Term is_stale(const Update& update) {
   return update.write->guard & ~spec::is_set_anew(word(update.clean), word(update.dirty), word(update.field)).value;
 }
 
-std::optional<Case> state_case(Subject& subject, const Summary& run) {
-  // A bit that a test of the event sets may be a counter's own. Only old code that cleared it shows it to be a field.
-  const std::vector<Update> updates = updates_of(subject.world(), run, subject.runs().size() == 2);
+std::optional<Case> state_case(Subject& subject, const Summary& run, Source source) {
+  const std::vector<Update> updates = updates_of(subject.world(), run, source);
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
-  if (updates.empty()) return &run == subject.runs().back() ? std::nullopt : std::optional(side);
+  if (updates.empty())
+    return &run == subject.runs().back() || source == Source::anything ? std::nullopt : std::optional(side);
   for (const Update& update : updates) {
     const Term written = update.write->arguments[1];
     side.fails = side.fails | is_stale(update);
+    // The range of such a value is not known, but its lowest bit surely lies in the field.
+    for (const auto& [input, other] : source == Source::anything ? update.other_event : model::Substitution()) {
+      side.applies = side.applies & in_range(input, 0, 1) & in_range(other, 0, 1);
+    }
     // The counterexample is a real run in which an old bit survives.
     Term survives = is_stale(update) & ~model::is_zero((written ^ update.clean) & update.field);
     // With no old code to go by, only a field that is never cleared counts.
@@ -128,13 +136,29 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
 }
 
 void state(Subject& subject) {
+  const Program& program = *subject.setting.after;
+  const auto takes_event = [&](const std::string& name) {
+    return std::ranges::any_of(program.field_use(name).named, is_configuration);
+  };
+  const Function* old_code =
+      subject.setting.before != nullptr ? subject.setting.before->function(subject.name()) : nullptr;
+  const bool edited = old_code != nullptr && old_code->fingerprint != program.function(subject.name())->fingerprint;
+  if (!edited && std::ranges::none_of(program.reachable(subject.name()), takes_event)) return;
   if (const auto cleared = subject.setting.profile.cleared_before.find(subject.name());
       cleared != subject.setting.profile.cleared_before.end()) {
     subject.result.assumptions.push_back("From the driver's profile: " + cleared->second);
     return;
   }
-  subject.claim({"field.stale", "", "a register's field that is set from the event does not depend on what it held"},
-                [&](const Summary& run) { return state_case(subject, run); });
+  // Other values, and bits that a test sets, may be meant to add up. Only old code that cleared them shows a field.
+  const bool paired = subject.runs().size() == 2;
+  const auto claim = [&](Source source) {
+    subject.claim({.property = "field.stale",
+                   .meaning = "a register's field that is set anew does not depend on what it held",
+                   .only_if_kept = source == Source::anything},
+                  [&](const Summary& run) { return state_case(subject, run, source); });
+  };
+  claim(paired ? Source::event_or_its_tests : Source::event);
+  if (paired && edited && subject.result.findings.empty()) claim(Source::anything);
 }
 
 bool concerns(const Program& program, const std::string& function) {
@@ -145,9 +169,7 @@ bool concerns(const Program& program, const std::string& function) {
                                  [&](const std::string& callee) { return callee.starts_with(hook); });
     });
   };
-  return calls("pmuproof_hook_read_") && calls("pmuproof_hook_write_") && reaches([&](const std::string& name) {
-           return std::ranges::any_of(program.field_use(name).named, is_configuration);
-         });
+  return calls("pmuproof_hook_read_") && calls("pmuproof_hook_write_");
 }
 
 }  // namespace

@@ -92,16 +92,18 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Term width,
 void state(Subject& subject) {
   if (subject.runs().size() != 2 || subject.counter_facts().overflow_bit || arms_visibly(*subject.runs().back()))
     return;
-  const Term width = width_by_reader(subject, *subject.setting.before);
-  if (!width) return;
+  std::map<const Summary*, Term> widths;
+  for (const Summary* run : subject.runs()) {
+    if (!(widths[run] = width_by_reader(subject, *run->program))) return;
+  }
   subject.claim({.property = "period.headroom",
                  .meaning = "the handler has a quarter of the counter's range or more to read it",
                  .only_if_kept = true},
-                [&](const Summary& run) { return state_case(subject, run, width, true); });
+                [&](const Summary& run) { return state_case(subject, run, widths.at(&run), true); });
   subject.claim({.property = "period.start",
                  .meaning = "prev_count is the value that the counter starts from",
                  .only_if_kept = true},
-                [&](const Summary& run) { return state_case(subject, run, width, false); });
+                [&](const Summary& run) { return state_case(subject, run, widths.at(&run), false); });
 }
 
 bool concerns(const Program& program, const std::string& function) {

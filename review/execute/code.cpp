@@ -130,8 +130,11 @@ const llvm::Value* settled_intrinsic(const llvm::CallBase& call) {
 }
 
 bool is_inert(const llvm::CallBase& call) {
-  return call.getType()->isVoidTy() && (llvm::cast<llvm::IntrinsicInst>(call).isAssumeLikeIntrinsic() ||
-                                        call.getIntrinsicID() == llvm::Intrinsic::prefetch);
+  return call.getType()->isVoidTy() &&
+         (llvm::cast<llvm::IntrinsicInst>(call).isAssumeLikeIntrinsic() ||
+          call.getIntrinsicID() == llvm::Intrinsic::prefetch ||
+          // The kernel writes only the stack pointer so, and only back as it was, to keep assembly after the prologue.
+          call.getIntrinsicID() == llvm::Intrinsic::write_register);
 }
 
 }  // namespace pmu::review::inline symbolic

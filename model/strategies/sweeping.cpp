@@ -11,7 +11,8 @@ namespace pmu::model {
 namespace {
 
 constexpr unsigned samples = 64;
-constexpr unsigned deepest_split = 4;
+constexpr unsigned deepest_split = 5;
+constexpr std::size_t largest_to_split = 500;
 constexpr unsigned steps_per_pair = 200'000;
 /// What starting Z3 costs.
 constexpr unsigned steps_per_attempt = 8'000;
@@ -61,15 +62,22 @@ Term differ(Term a, Term b) {
   return substitute(ne(a, b), unread);
 }
 
-/// Whether the formula simplifies to false whichever way its last few choices go.
+/// Whether the formula simplifies to false whichever way a few of its choices go. In the branch where two terms are
+/// equal, one stands for the other.
 bool falls_apart(Term formula, unsigned depth) {
   if (formula.is_constant() || depth == 0) return formula.is_false();
-  const std::vector<Term> terms = subterms_outside_inputs(formula);
-  const auto choice = std::find_if(terms.rbegin(), terms.rend(), [](Term term) { return term.op() == Op::ite; });
-  if (choice == terms.rend()) return false;
-  const Term condition = (*choice)[0];
+  Term condition;
+  std::unordered_map<Term, unsigned> uses;
+  for (const Term term : subterms_outside_inputs(formula)) {
+    if (term.op() == Op::ite && (++uses[term[0]], !condition || uses[term[0]] > uses[condition])) condition = term[0];
+    if (!condition && term.op() == Op::eq && (term[0].op() == Op::input || term[1].op() == Op::input)) condition = term;
+  }
+  if (!condition) return false;
   Substitution taken{{condition, truth(true)}};
-  if (condition.op() == Op::eq && condition[1].is_constant()) taken[condition[0]] = condition[1];
+  if (condition.op() == Op::eq) {
+    const bool first_is_simpler = !condition[1].is_constant() && condition[0].id() < condition[1].id();
+    taken[condition[first_is_simpler ? 1 : 0]] = condition[first_is_simpler ? 0 : 1];
+  }
   return falls_apart(substitute(formula, taken), depth - 1) &&
          falls_apart(substitute(formula, {{condition, truth(false)}}), depth - 1);
 }
@@ -100,6 +108,8 @@ Term swept(Term formula, unsigned steps, std::uint64_t& spent) {
 
 Answer by_sweeping(Term formula, unsigned steps, const Strategy& then) {
   std::uint64_t spent = 0;
+  if (!is_larger(formula, largest_to_split) && falls_apart(formula, 2 * deepest_split))
+    return {Satisfiable::no, {}, "cases of its choices"};
   const Term smaller = swept(formula, steps / 2, spent);
   Answer answer = smaller.is_false() ? Answer{Satisfiable::no} : then(smaller, steps);
   answer.steps += spent;

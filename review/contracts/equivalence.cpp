@@ -27,6 +27,7 @@ struct Runs {
   Divergence divergence;
   Term before_traps;
   Term after_traps;
+  Term left_out = truth(false);
 
   Runs(Inquiry& inquiry, const Summary& old_run, const Summary& new_run)
       : before(old_run), after(new_run), divergence(inquiry.world(), before, after) {
@@ -36,7 +37,7 @@ struct Runs {
   }
 
   /// Where both are undefined, there is nothing to compare.
-  Term comparable() const { return ~(before_traps & after_traps); }
+  Term comparable() const { return ~(before_traps & after_traps) & ~left_out; }
   std::vector<Call> calls() const { return {{&before}, {&after}}; }
 };
 
@@ -56,6 +57,8 @@ class Comparer {
     const std::set<std::string> doubtful = doubtful_;
     try {
       Comparison shallow = prove(run_both(loop_bounds[0], true));
+      if (shallow.behaviour != Behaviour::same && only_retries(run_both(loop_bounds[0], false)))
+        shallow = prove_two_tries(loop_bounds[0]);
       if (shallow.behaviour == Behaviour::same) return shallow;
     } catch (const Unmodelled&) {
       return found;
@@ -78,6 +81,9 @@ class Comparer {
                                 std::ranges::any_of(runs.before.effects, &Effect::writes_memory);
         const bool bounded = !(runs.before.past_bound | runs.after.past_bound).is_false();
         last = overwrites || bounded ? prove(run_both(rounds, true)) : prove(runs);
+        if (last.behaviour != Behaviour::same && overwrites && only_retries(runs)) {
+          if (Comparison retried = prove_two_tries(rounds); retried.behaviour == Behaviour::same) return retried;
+        }
         if (last.behaviour == Behaviour::same || last.reason == solver_limit ||
             inquiry_.never(runs.before.past_bound | runs.after.past_bound))
           break;
@@ -89,13 +95,30 @@ class Comparer {
   }
 
   /// A proof must hold whatever outside calls write, and however long loops go on. A difference must need neither.
-  Runs run_both(unsigned rounds, bool for_proof) {
+  Runs run_both(unsigned rounds, bool for_proof, bool past_bound = true) {
     const auto run = [&](const Program& program) -> const Summary& {
       const auto summarise = summarise_all_but(program, to_run_, skip_helpers_);
-      return inquiry_.run(program, function_, {rounds, for_proof, true, summarise, for_proof});
+      return inquiry_.run(program, function_, {rounds, for_proof, true, summarise, for_proof && past_bound});
     };
     const Summary& before = run(*setting_.before);
     return {inquiry_, before, run(*setting_.after)};
+  }
+
+  /// Its loops end by themselves, and go on only where an outside call makes an exchange fail.
+  bool only_retries(const Runs& runs) {
+    return !uninterrupted(runs).is_true() && inquiry_.never(runs.before.past_bound | runs.after.past_bound);
+  }
+
+  /// Each try starts as the second does, so two tries, with both outcomes of each exchange, stand for all.
+  Comparison prove_two_tries(unsigned rounds) {
+    Runs runs = run_both(rounds, true, false);
+    const Term given_up = runs.before.past_bound | runs.after.past_bound;
+    if (!inquiry_.never((runs.before.past_bound ^ runs.after.past_bound) & runs.comparable())) return {};
+    runs.left_out = given_up;
+    Comparison comparison = prove(runs);
+    comparison.assumptions.push_back("The retry loop of " + function_ +
+                                     " was compared over two tries, with both outcomes of each.");
+    return comparison;
   }
 
   static Term uninterrupted(const Runs& runs) {

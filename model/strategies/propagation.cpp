@@ -10,7 +10,7 @@
 namespace pmu::model {
 namespace {
 
-constexpr unsigned moves_per_restart = 120;
+constexpr unsigned first_attempt = 60;
 
 class Walk {
  public:
@@ -20,7 +20,8 @@ class Walk {
   Answer run(std::size_t visits) {
     const std::size_t moves = std::max<std::size_t>(visits / (program_.size() + 100), 8);
     for (std::size_t move = 0; move < moves; ++move) {
-      if (move % moves_per_restart == 0) take(Evaluator(start_));
+      // Each attempt is twice as long as the last, since a long path needs many moves.
+      if (move % first_attempt == 0 && std::has_single_bit(move / first_attempt + 1)) take(Evaluator(start_));
       if (program_[formula_] != 0) {
         Assignment witness = start_;
         for (const auto& [input, value] : program_.assignment()) witness[input] = value;

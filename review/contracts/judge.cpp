@@ -6,6 +6,7 @@
 #include "review/contracts/findings.hpp"
 #include "review/contracts/formats.hpp"
 #include "review/execute/summary.hpp"
+#include "review/system/parallel.hpp"
 
 namespace pmu::review {
 namespace {
@@ -50,10 +51,7 @@ Judgement whole_file(const Revision& revision, const Profiles& profiles) {
   return judgement;
 }
 
-Judgement both_sides(const Revision& revision, const Profiles& profiles) {
-  if (*revision.before.ir == *revision.after.ir) return {.behaviour = Behaviour::same};
-  Program before(revision.before);
-  Program after(revision.after);
+Judgement both_sides(const Revision& revision, const Profiles& profiles, Program& before, Program& after) {
   const Changes changes = find_changes(before, after);
   const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
   Judgement judgement = judge_behaviour(setting, changes);
@@ -69,11 +67,14 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles) {
 }  // namespace
 
 Judgement judge(const Revision& revision, const Profiles& profiles) {
-  Judgement judgement;
-  with_deep_stack([&] {
-    judgement =
-        revision.before.ir && revision.after.ir ? both_sides(revision, profiles) : whole_file(revision, profiles);
-  });
+  Judgement judgement{.behaviour = Behaviour::same};
+  if (!revision.before.ir || !revision.after.ir) {
+    with_deep_stack([&] { judgement = whole_file(revision, profiles); });
+  } else if (*revision.before.ir != *revision.after.ir) {
+    std::optional<Program> sides[2];
+    for_each_index(2, [&](std::size_t side) { sides[side].emplace(side == 0 ? revision.before : revision.after); });
+    with_deep_stack([&] { judgement = both_sides(revision, profiles, *sides[0], *sides[1]); });
+  }
   return judgement;
 }
 

@@ -7,6 +7,9 @@
 namespace pmu::model {
 namespace {
 
+constexpr unsigned least_milliseconds = 5'000;
+constexpr unsigned steps_per_millisecond = 500;
+
 Bits value_of(const z3::expr& value) {
   if (value.is_bool()) return value.is_true() ? 1 : 0;
   Bits number = 0;
@@ -37,6 +40,8 @@ z3::expr Session::number(Bits value, const z3::sort& sort) {
 Answer Session::check(z3::solver& solver, unsigned steps, const char* strategy) {
   z3::params limits(context);
   limits.set("rlimit", std::max(steps, 1U));  // 0 would mean no limit
+  // Z3 counts some work so cheaply that steps alone can take minutes. This is some ten times their usual time.
+  limits.set("timeout", least_milliseconds + steps / steps_per_millisecond);
   limits.set("ctrl_c", false);
   solver.set(limits);
   const z3::check_result result = solver.check();
@@ -47,6 +52,8 @@ Answer Session::check(z3::solver& solver, unsigned steps, const char* strategy) 
     if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
       answer.steps = statistics.uint_value(index);
   }
+  if (result == z3::unknown)
+    answer.steps = std::max<std::uint64_t>(answer.steps, solver.reason_unknown() == "timeout" ? 4ULL * steps : 0);
   if (result == z3::unsat) answer.satisfiable = Satisfiable::no;
   if (result == z3::sat) {
     answer.satisfiable = Satisfiable::yes;

@@ -60,6 +60,22 @@ Term differ(Term a, Term b) {
 
 std::string shape(const Effect& event) { return fmt::format("{} {}", event.channel, event.arguments.size()); }
 
+/// For each event of `a`, the one of `b` that has its shape and as many of that shape before it.
+std::optional<std::vector<std::size_t>> pair_off(const std::vector<const Effect*>& a,
+                                                 const std::vector<const Effect*>& b) {
+  if (a.size() != b.size()) return std::nullopt;
+  std::map<std::string, std::deque<std::size_t>> waiting;
+  for (std::size_t index = 0; index < b.size(); ++index) waiting[shape(*b[index])].push_back(index);
+  std::vector<std::size_t> partners;
+  for (const Effect* event : a) {
+    std::deque<std::size_t>& candidates = waiting[shape(*event)];
+    if (candidates.empty()) return std::nullopt;
+    partners.push_back(candidates.front());
+    candidates.pop_front();
+  }
+  return partners;
+}
+
 std::string call_text(const Effect* event, Describer& values) {
   if (event == nullptr) return "nothing more";
   std::vector<std::string> arguments;
@@ -142,10 +158,16 @@ Term Divergence::events(bool by_pairs, Scope scope) const {
     std::ranges::reverse(a);
     std::ranges::reverse(b);
   }
-  const auto same_shape = [](const Effect* x, const Effect* y) { return shape(*x) == shape(*y); };
-  if (!by_pairs || !std::ranges::equal(a, b, same_shape)) return by_position(a, b, scope);
+  const std::optional<std::vector<std::size_t>> partners = by_pairs ? pair_off(a, b) : std::nullopt;
+  if (!partners) return by_position(a, b, scope);
   Term any = truth(false);
-  for (std::size_t index = 0; index < a.size(); ++index) any = any | pair_differs(a[index], b[index]);
+  for (std::size_t index = 0; index < a.size(); ++index) {
+    any = any | pair_differs(a[index], b[(*partners)[index]]);
+    // Two events may have changed places if they never both happen, as when a test is turned round.
+    for (std::size_t earlier = 0; earlier < index; ++earlier) {
+      if ((*partners)[earlier] > (*partners)[index]) any = any | (a[earlier]->guard & a[index]->guard);
+    }
+  }
   return any;
 }
 

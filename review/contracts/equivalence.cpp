@@ -17,6 +17,7 @@ using model::truth;
 /// The last lets a loop over the bits of a word finish.
 constexpr unsigned loop_bounds[] = {2, 9, 66};
 constexpr int most_deepenings = 3;
+constexpr std::size_t large_formula = 400;
 
 Comparison undecided(std::string reason) { return {.reason = std::move(reason)}; }
 
@@ -76,6 +77,12 @@ class Comparer {
     for (const unsigned rounds : loop_bounds) {
       try {
         const Runs runs = run_both(rounds, false);
+        // Loops of one shape on both sides agree by induction alone, in formulas far smaller than unrolled ones.
+        if (rounds == loop_bounds[0] && !runs.after.past_bound.is_false() &&
+            model::is_larger(runs.divergence.roughly_visible(), large_formula)) {
+          if (Comparison inductive = prove(run_both(0, true), false); inductive.behaviour == Behaviour::same)
+            return inductive;
+        }
         if (std::optional<Comparison> found = find_difference(runs)) return *found;
         const bool overwrites = std::ranges::any_of(runs.after.effects, &Effect::writes_memory) ||
                                 std::ranges::any_of(runs.before.effects, &Effect::writes_memory);
@@ -197,7 +204,7 @@ class Comparer {
     return comparison;
   }
 
-  Comparison prove(const Runs& runs) {
+  Comparison prove(const Runs& runs, bool explain = true) {
     const Term cut = runs.before.cut | runs.after.cut;
     if (!inquiry_.never(cut)) {
       const auto& reasons = (runs.after.cut_reasons.empty() ? runs.before : runs.after).cut_reasons;
@@ -207,7 +214,7 @@ class Comparer {
       return inquiry_.never(runs.divergence.roughly_possible() & where) ||
              inquiry_.never(runs.divergence.possible() & where);
     };
-    if (!never_parts(runs.comparable())) return undecided(why_unproved(runs));
+    if (!never_parts(runs.comparable())) return undecided(explain ? why_unproved(runs) : "");
     Comparison comparison{.behaviour = Behaviour::same};
     const Term domain =
         hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);

@@ -131,5 +131,5 @@ TEST_CASE("random functions give the native result, also with 32-bit pointers an
       if (turn < 2) given_up += compare(batch, native, turn == 0 ? "powerpc" : "i386");
     }
   });
-  CHECK(given_up * 50 <= count);
+  CHECK(given_up <= 3 + count / 100);
 }

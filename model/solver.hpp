@@ -1,4 +1,4 @@
-// Deciding a formula. Limits count solver steps, not time, so that answers repeat.
+// Deciding a formula. Limits count solver steps, so that answers repeat; the clock is only a last resort.
 #pragma once
 
 #include <cstdint>

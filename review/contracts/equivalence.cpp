@@ -250,7 +250,7 @@ class Comparer {
         if (effect.summarised) doubtful_.insert(effect.channel);
       }
     }
-    return "an access to memory moved across an outside call, which matters if that call uses the memory";
+    return "an access to memory moved across an outside call, a device write or a barrier, which may matter";
   }
 
   void note_reached(const Summary& run, const Lines& changed, Term comparable, Lines& reached) {

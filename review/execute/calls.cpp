@@ -199,6 +199,8 @@ Executor::Value Executor::call_hook(const llvm::CallBase& call, llvm::StringRef 
   }
   effect.kind = hook.starts_with("read_") ? Effect::Kind::device_read : Effect::Kind::device_write;
   if (effect.kind == Effect::Kind::device_write) {
+    // The write may raise an interrupt, whose handler looks at memory.
+    effect.sees_memory = true;
     record(std::move(effect));
     return {};
   }
@@ -213,7 +215,11 @@ Executor::Value Executor::call_assembly(const llvm::CallBase& call) {
   const auto& assembly = *llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
   const std::string channel = "asm " + assembly.getAsmString() + " : " + assembly.getConstraintString();
   const std::string shown = "assembly at line " + std::to_string(location().line);
-  if (assembly.getAsmString().empty() && call.getType()->isVoidTy()) return {};
+  if (assembly.getAsmString().empty() && call.getType()->isVoidTy()) {
+    if (!llvm::StringRef(assembly.getConstraintString()).contains("~{memory}")) return {};
+    record({.kind = Effect::Kind::assembly, .channel = "barrier", .shown = "barrier", .sees_memory = true});
+    return {};
+  }
   if (call.doesNotAccessMemory() && !assembly.hasSideEffects()) return unknown_function(call, channel, shown);
 
   Effect effect{.kind = Effect::Kind::assembly, .channel = channel, .shown = shown, .arguments = argument_terms(call)};

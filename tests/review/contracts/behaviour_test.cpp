@@ -94,6 +94,13 @@ TEST_CASE("pointers that may be equal") {
 
 TEST_CASE("calls, devices and assembly") {
   check_all({
+      {"changed", "a barrier removed", R"(void f(struct item *p) { p->a = 1; [[asm volatile("" ::: "memory");|||]] })"},
+      {"changed or undecided", "a store moved across a device write",
+       "void writel(u32 value, volatile void *at);\n"
+       "void f(struct item *p, void *at) { [[p->a = 1; writel(1, at);|||writel(1, at); p->a = 1;]] }"},
+      {"same", "a test turned round",
+       "void yes(void), no(void); void f(int c) { [[if (c) yes(); else no();|||if (!c) no(); else yes();]] }"},
+      {"changed", "two calls swapped", "void yes(void), no(void); void f(void) { [[yes(); no();|||no(); yes();]] }"},
       {"changed or undecided", "a store moved across a call",
        "void f(struct item *p) { [[p->a = 1; outside();|||outside(); p->a = 1;]] }"},
       {"changed or undecided", "a load moved across a call",

@@ -69,7 +69,10 @@ bool falls_apart(Term formula, unsigned depth) {
   Term condition;
   std::unordered_map<Term, unsigned> uses;
   for (const Term term : subterms_outside_inputs(formula)) {
-    if (term.op() == Op::ite && (++uses[term[0]], !condition || uses[term[0]] > uses[condition])) condition = term[0];
+    if (term.op() == Op::ite) {
+      const unsigned count = ++uses[term[0]];
+      if (!condition || count > uses[condition]) condition = term[0];
+    }
     if (!condition && term.op() == Op::eq && (term[0].op() == Op::input || term[1].op() == Op::input)) condition = term;
   }
   if (!condition) return false;

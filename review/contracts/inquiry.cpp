@@ -148,7 +148,7 @@ Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::ve
       Term kept = placed;
       model::Evaluator values(witness);
       values(placed);
-      for (const Term term : least) kept = kept & model::eq(term, model::constant(values(term), term.width()));
+      for (const Term term : least) kept = kept & model::ule(term, model::constant(values(term), term.width()));
       witness = shrink(world_, kept, std::move(witness));
     }
     search.witness = completed(placed, witness);

@@ -94,7 +94,8 @@ void state(Subject& subject) {
     return;
   std::map<const Summary*, Term> widths;
   for (const Summary* run : subject.runs()) {
-    if (!(widths[run] = width_by_reader(subject, *run->program))) return;
+    widths[run] = width_by_reader(subject, *run->program);
+    if (!widths[run]) return;
   }
   subject.claim({.property = "period.headroom",
                  .meaning = "the handler has a quarter of the counter's range or more to read it",

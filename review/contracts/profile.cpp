@@ -126,7 +126,7 @@ Profile parse(std::string_view text, const std::string& name) {
   }
   for (const toml::node* node : top.list("cleared")) {
     Entry entry(*node);
-    profile.cleared_before[entry.text("function")] = entry.text("source");
+    profile.cleared_elsewhere = entry.text("source");
     entry.finish();
   }
   top.finish();
@@ -166,7 +166,7 @@ Profile Profiles::for_file(const std::string& path) const {
     if (std::ranges::none_of(profile.files, matches)) continue;
     merged.counters.insert(merged.counters.end(), profile.counters.begin(), profile.counters.end());
     for (const auto& [field, range] : profile.ranges) merged.ranges[field] = range;
-    merged.cleared_before.insert(profile.cleared_before.begin(), profile.cleared_before.end());
+    if (!profile.cleared_elsewhere.empty()) merged.cleared_elsewhere = profile.cleared_elsewhere;
   }
   return merged;
 }

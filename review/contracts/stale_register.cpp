@@ -109,6 +109,14 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
     if (subject.runs().size() == 1)
       survives =
           survives & truth(subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update))));
+    // New code may rely on another step to clear what it sets. Only a bit that the old code set from the event counts.
+    if (subject.runs().size() == 2 && &run == subject.runs().back()) {
+      Term was_set = constant(0, 64);
+      for (const Update& old : updates_of(subject.world(), *subject.runs().front(), source)) {
+        was_set = was_set | model::resize(old.clean ^ substitute(old.clean, old.other_event), 64);
+      }
+      survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
+    }
     side.plausible = side.plausible | survives;
   }
   side.explain = [updates](Describer& values, Finding& finding) {
@@ -144,11 +152,8 @@ void state(Subject& subject) {
       subject.setting.before != nullptr ? subject.setting.before->function(subject.name()) : nullptr;
   const bool edited = old_code != nullptr && old_code->fingerprint != program.function(subject.name())->fingerprint;
   if (!edited && std::ranges::none_of(program.reachable(subject.name()), takes_event)) return;
-  if (const auto cleared = subject.setting.profile.cleared_before.find(subject.name());
-      cleared != subject.setting.profile.cleared_before.end()) {
-    subject.result.assumptions.push_back("From the driver's profile: " + cleared->second);
-    return;
-  }
+  const std::string& cleared = subject.setting.profile.cleared_elsewhere;
+  if (!cleared.empty()) subject.result.assumptions.push_back("From the driver's profile: " + cleared);
   // Other values, and bits that a test sets, may be meant to add up. Only old code that cleared them shows a field.
   const bool paired = subject.runs().size() == 2;
   const auto claim = [&](Source source) {
@@ -157,7 +162,7 @@ void state(Subject& subject) {
                    .only_if_kept = source == Source::anything},
                   [&](const Summary& run) { return state_case(subject, run, source); });
   };
-  claim(paired ? Source::event_or_its_tests : Source::event);
+  if (cleared.empty()) claim(paired ? Source::event_or_its_tests : Source::event);
   if (paired && edited && subject.result.findings.empty()) claim(Source::anything);
 }
 

@@ -55,7 +55,7 @@ int fit(const DIDerivedType& member, std::int64_t offset, unsigned size, llvm::A
     }
   }
   // Where nothing else tells, perf code means the config words and not the breakpoint fields that share their place.
-  return score + (is_named(member, hints) ? 4 : 0) + (member.getName().starts_with("config") && score > 0 ? 1 : 0);
+  return score + (is_named(member, hints) ? 4 : 0) + (member.getName().starts_with("config") ? 1 : 0);
 }
 
 std::string member_path(const std::string& object, llvm::StringRef member) {

@@ -139,7 +139,15 @@ Finding holds(const Program& program, const std::string& function) {
 /// With no old code to go by, only a field that is cut short counts: bits in no field are not judged.
 std::vector<Finding> check_alone(Side& side, Status failure) {
   std::vector<Finding> findings;
-  const std::vector<std::string> functions = side.extractors();
+  const std::vector<std::string> extractors = side.extractors();
+  // What a private getter returns may yet be cut down by its callers, whose runs include it.
+  std::vector<std::string> functions = extractors;
+  std::erase_if(functions, [&](const std::string& name) {
+    const auto is_listed = [&](const Function* caller) { return std::ranges::count(extractors, caller->name) != 0; };
+    const Function& function = *side.program.function(name);
+    const std::vector<const Function*> callers = side.program.callers(name);
+    return !function.exported && !function.address_taken && !callers.empty() && std::ranges::all_of(callers, is_listed);
+  });
   std::string agreeing;
   for (const auto& [key, field] : side.fields) {
     u64 covered = 0;

@@ -104,6 +104,17 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
       selections.emplace(term, Selection{term, ~u64{0}, 0});
       continue;
     }
+    // After a loop or a call, a word is a choice between what it was and what may have overwritten it.
+    if (term.op() == Op::ite && selections.contains(term[1]) && selections.contains(term[2])) {
+      const Selection first = selections.at(term[1]);
+      const Selection second = selections.at(term[2]);
+      if (first.mask == second.mask && first.shift == second.shift &&
+          world.find(first.word)->label->field == world.find(second.word)->label->field) {
+        selections.emplace(term, first.word.id() < second.word.id() ? first : second);
+        used.push_back(term[0]);
+        continue;
+      }
+    }
     const auto from = term.operands().empty() || input != nullptr ? selections.end() : selections.find(term[0]);
     if (const auto next = from != selections.end() ? step(term, from->second) : std::nullopt) {
       selections.emplace(term, *next);

@@ -59,6 +59,14 @@ Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
     Term plausible = examined ? plausible_trap(subject.inquiry, subject.setting, run, trap) : truth(false);
     if (examined && other != nullptr && is_off_by_one(subject.inquiry, trap, *other))
       plausible = trap.guard & trap.fails;
+    // An operation that could fail before is not the patch's fault, even if the patch opens another path to it.
+    const auto failed_before = [&](const Trap& old) {
+      return old.kind == trap.kind && old.fails == trap.fails && old.subject == trap.subject &&
+             old.function == trap.function && !subject.inquiry.plainly_never(old.guard & old.fails);
+    };
+    if (other != nullptr && &run == subject.runs().back() && !plausible.is_false() &&
+        std::ranges::any_of(other->traps, failed_before))
+      plausible = truth(false);
     traps.emplace_back(&trap, plausible);
     side.fails = side.fails | (trap.guard & trap.fails);
     side.plausible = side.plausible | plausible;

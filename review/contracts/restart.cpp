@@ -38,7 +38,8 @@ Case state_restart(Subject& subject, const Reading& reading, const CounterFacts&
       restarted = truth(true);
     }
   }
-  side.fails = reading.accumulates & ~model::is_zero(reading.count) & ~restarted & ~model::is_zero(reading.added);
+  side.fails = reading.accumulates & ~restarted;
+  side.plausible = ~model::is_zero(reading.added);
   side.explain = [=](Describer& values, Finding& finding) {
     finding.location = reading.location;
     finding.summary = fmt::format(

@@ -109,11 +109,12 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
     if (subject.runs().size() == 1)
       survives =
           survives & truth(subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update))));
-    // New code may rely on another step to clear what it sets. Only a bit that the old code set from the event counts.
+    // New code may rely on another step to clear what it sets. Only a bit that the old code set anew counts.
     if (subject.runs().size() == 2 && &run == subject.runs().back()) {
       Term was_set = constant(0, 64);
       for (const Update& old : updates_of(subject.world(), *subject.runs().front(), source)) {
-        was_set = was_set | model::resize(old.clean ^ substitute(old.clean, old.other_event), 64);
+        was_set = was_set |
+                  model::resize((old.clean ^ substitute(old.clean, old.other_event)) & ~(old.clean ^ old.dirty), 64);
       }
       survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
     }

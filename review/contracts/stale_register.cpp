@@ -113,8 +113,12 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
     if (subject.runs().size() == 2 && &run == subject.runs().back()) {
       Term was_set = constant(0, 64);
       for (const Update& old : updates_of(subject.world(), *subject.runs().front(), source)) {
-        was_set = was_set |
-                  model::resize((old.clean ^ substitute(old.clean, old.other_event)) & ~(old.clean ^ old.dirty), 64);
+        const Term kept = old.clean ^ old.dirty;
+        const Term anew =
+            (old.clean ^ substitute(old.clean, old.other_event)) & ~kept & ~substitute(kept, old.other_event);
+        const Term same_register =
+            model::eq(model::resize(old.write->arguments[0], 64), model::resize(update.write->arguments[0], 64));
+        was_set = was_set | model::ite(old.write->guard & same_register, model::resize(anew, 64), constant(0, 64));
       }
       survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
     }

@@ -90,5 +90,8 @@ def kernel_compiles(architecture: str, config: Path, paths: Sequence[str]) -> di
         for command, target in re.findall(r"; *(clang-19 [^;]* -c -o (\S+) \S+\.c)", planned):
             if target in objects:
                 (build / target).parent.mkdir(parents=True, exist_ok=True)
-                compiles[objects[target]] = run(["env", "-C", build, *shlex.split(command)])
+                # A file that needs another configuration fails here, and is timed under that one.
+                compiled = run(["env", "-C", build, *shlex.split(command)], exits=(0, 1))
+                if (build / target).exists():
+                    compiles[objects[target]] = compiled
         return compiles

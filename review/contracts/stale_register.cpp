@@ -116,9 +116,8 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
         const Term kept = old.clean ^ old.dirty;
         const Term anew =
             (old.clean ^ substitute(old.clean, old.other_event)) & ~kept & ~substitute(kept, old.other_event);
-        const Term same_register =
-            model::eq(model::resize(old.write->arguments[0], 64), model::resize(update.write->arguments[0], 64));
-        was_set = was_set | model::ite(old.write->guard & same_register, model::resize(anew, 64), constant(0, 64));
+        if (old.write->arguments[0] != update.write->arguments[0]) continue;
+        was_set = was_set | model::ite(old.write->guard, model::resize(anew, 64), constant(0, 64));
       }
       survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
     }

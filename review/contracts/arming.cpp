@@ -13,7 +13,6 @@ namespace {
 using model::truth;
 using Kind = Effect::Kind;
 
-constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
 /// Above the minimum period of any hardware, and below any maximum.
 constexpr std::uint64_t usual_period = 1024;
 constexpr unsigned narrowest_counter = 16;

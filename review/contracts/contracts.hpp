@@ -5,6 +5,9 @@
 
 namespace pmu::review::inline symbolic {
 
+/// Kernel code is judged on sampling periods up to this.
+inline constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
+
 struct Contract {
   std::string_view property;  ///< to report under if the function cannot be run
   /// A cheap first look; `state` may still find that the function has no such role.

@@ -13,7 +13,6 @@ using model::Op;
 using model::Symbolic;
 
 constexpr std::string_view period_field = "hw_perf_event.sample_period";
-constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
 /// Eight of these still fit a signed word.
 constexpr std::uint64_t longest_for_clearing = (std::uint64_t{1} << 60U) - 1;
 

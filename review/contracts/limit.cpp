@@ -9,8 +9,6 @@
 namespace pmu::review::inline symbolic {
 namespace {
 
-constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
-
 /// The function from period to period. It takes a pointer to the period, or takes and returns it.
 class Limit {
  public:

@@ -52,7 +52,7 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     for (const Term term : value_inputs(period)) {
       const Input& input = *subject.world().find(term);
       if (is_period_field(input.label->field) || input.label->field == "perf_event.count") {
-        side.applies = side.applies & in_range(term, 1, std::uint64_t{1} << 62U);
+        side.applies = side.applies & in_range(term, 1, longest_period);
       } else if (nature_of(subject.inquiry, subject.setting, term) == Nature::mask) {
         // A whole range of 64 bits is no number that could be stored.
         side.applies = side.applies & is_low_mask(term) & in_range(term, 0xff, ~0ULL >> 1U);

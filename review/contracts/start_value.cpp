@@ -15,7 +15,6 @@ namespace {
 
 using model::truth;
 
-constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
 constexpr unsigned narrowest_counter = 16;
 
 Term width_by_reader(Subject& subject, const Program& program) {

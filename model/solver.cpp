@@ -8,6 +8,10 @@
 namespace pmu::model {
 namespace {
 
+constexpr std::size_t largest_for_diagrams = 400;
+/// A variable shift makes them some 64 times larger.
+constexpr std::size_t largest_for_every_width = 100;
+
 struct Attempt {
   Strategy strategy;
   unsigned most_steps;
@@ -16,9 +20,12 @@ struct Attempt {
 Answer bits(Term formula, unsigned steps) { return with_functions(formula, steps, by_bit_blasting); }
 Answer integers(Term formula, unsigned steps) { return with_functions(formula, steps, by_integers); }
 
+Answer diagrams(Term formula, unsigned steps) { return with_functions(formula, steps, by_diagrams); }
+
 Answer first_to_decide(Term formula, unsigned steps, std::initializer_list<Attempt> attempts) {
   std::uint64_t spent = 0;
   for (const auto& [strategy, most_steps] : attempts) {
+    if (most_steps == 0) continue;
     Answer answer = strategy(formula, std::min(steps, most_steps));
     answer.steps = spent += answer.steps;
     if (answer.decided()) return answer;
@@ -53,6 +60,10 @@ Answer solve(Term formula, Effort effort) {
   if (Answer guessed = by_guessing(formula); guessed.decided()) return guessed;
   // A strategy that suits a formula mostly needs few steps, so each gets a short turn before any gets a long one.
   const unsigned all = effort.steps;
+
+  const auto suits_diagrams = [&](std::size_t size) { return effort.with_diagrams && !is_larger(formula, size); };
+  const Attempt few_diagrams{diagrams, suits_diagrams(largest_for_diagrams) ? 20'000U : 0};
+  const Attempt many_diagrams{diagrams, suits_diagrams(largest_for_every_width) && width_input(formula) ? 250'000U : 0};
   if (effort.start != nullptr) {
     const auto search_on = [&](Term same, unsigned steps) { return by_local_search(same, *effort.start, 8 * steps); };
     const auto in_full = [](Term left, unsigned steps) {
@@ -65,16 +76,20 @@ Answer solve(Term formula, Effort effort) {
     };
     const auto merging = [&](Term same, unsigned steps) { return by_sweeping(same, steps, in_full); };
     return first_to_decide(formula, all,
-                           {{cases, 20'000},
+                           {few_diagrams,
                             {integers, 20'000},
                             {by_symbolic_range, 100'000},
+                            many_diagrams,
+                            {cases, 20'000},
                             {bits, 80'000},
                             {search_on, 600'000},
                             {merging, all}});
   }
   return first_to_decide(formula, all,
-                         {{integers, 20'000},
+                         {few_diagrams,
+                          {integers, 20'000},
                           {by_symbolic_range, 100'000},
+                          many_diagrams,
                           {by_abstraction, 1'000'000},
                           {bits, 300'000},
                           {at_length, all}});

@@ -1,4 +1,4 @@
-// Deciding a formula. Limits count solver steps, so that answers repeat; the clock is only a last resort.
+// Deciding a formula. Limits count solver steps, so that answers repeat; processor time is only a last resort.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,8 @@ struct Effort {
   /// For formulas from real code, which mostly have a witness: a local search from these values comes first, and
   /// the strategies for hard arithmetic are left out.
   const Assignment* start = nullptr;
+  /// Lets our own decision diagrams answer before Z3. The obligations do without, so that they rest on Z3.
+  bool with_diagrams = false;
 };
 
 /// Whether some input makes the one-bit `formula` true.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <limits>
+#include <memory_resource>
 #include <stdexcept>
 #include <unordered_set>
 
@@ -35,7 +36,8 @@ struct HashNode {
 thread_local TermPool* innermost = nullptr;
 
 /// Subterms with their ids, in no order. It stops soon after it has `enough`.
-std::vector<std::pair<std::uint32_t, Term>> gather(std::span<const Term> roots, std::size_t enough) {
+std::vector<std::pair<std::uint32_t, Term>> gather(std::span<const Term> roots, std::size_t enough,
+                                                   bool enters_inputs = true) {
   std::vector<std::pair<std::uint32_t, Term>> found;
   std::vector<bool> seen(TermPool::size());
   const auto visit = [&](Term term) {
@@ -46,16 +48,28 @@ std::vector<std::pair<std::uint32_t, Term>> gather(std::span<const Term> roots, 
   };
   std::ranges::for_each(roots, visit);
   for (std::size_t next = 0; next < found.size() && found.size() <= enough; ++next) {
-    std::ranges::for_each(found[next].second.operands(), visit);
+    const Term term = found[next].second;
+    if (enters_inputs || term.op() != Op::input) std::ranges::for_each(term.operands(), visit);
   }
   return found;
+}
+
+std::vector<Term> in_order(std::span<const Term> roots, bool enters_inputs) {
+  std::vector<std::pair<std::uint32_t, Term>> found =
+      gather(roots, std::numeric_limits<std::size_t>::max(), enters_inputs);
+  std::ranges::sort(found, {}, &std::pair<std::uint32_t, Term>::first);
+  std::vector<Term> terms;
+  terms.reserve(found.size());
+  for (const auto& entry : found) terms.push_back(entry.second);
+  return terms;
 }
 
 }  // namespace
 
 struct TermPool::Storage {
-  std::deque<Node> nodes;
-  std::unordered_set<const Node*, HashNode, SameNode> index;
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::deque<Node> nodes{&memory};
+  std::pmr::unordered_set<const Node*, HashNode, SameNode> index{&memory};
 };
 
 TermPool::TermPool() : storage_(std::make_unique<Storage>()), outer_(innermost) { innermost = this; }
@@ -116,14 +130,8 @@ Term extract(Term operand, unsigned low, unsigned width) {
   return resize(lshr(operand, constant(low, operand.width())), width);
 }
 
-std::vector<Term> subterms(std::span<const Term> roots) {
-  std::vector<std::pair<std::uint32_t, Term>> found = gather(roots, std::numeric_limits<std::size_t>::max());
-  std::ranges::sort(found, {}, &std::pair<std::uint32_t, Term>::first);
-  std::vector<Term> terms;
-  terms.reserve(found.size());
-  for (const auto& entry : found) terms.push_back(entry.second);
-  return terms;
-}
+std::vector<Term> subterms(std::span<const Term> roots) { return in_order(roots, true); }
+std::vector<Term> subterms_outside_inputs(Term root) { return in_order(std::span(&root, 1), false); }
 
 std::size_t size_of(Term root, std::size_t enough) { return gather(std::span(&root, 1), enough).size(); }
 

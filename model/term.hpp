@@ -150,6 +150,8 @@ Term extract(Term operand, unsigned low, unsigned width);
 /// Every subterm once, operands before their users.
 std::vector<Term> subterms(std::span<const Term> roots);
 inline std::vector<Term> subterms(Term root) { return subterms(std::span(&root, 1)); }
+/// Without those that occur only in the arguments of inputs.
+std::vector<Term> subterms_outside_inputs(Term root);
 /// The number of subterms, or any number above `enough` if there are more.
 std::size_t size_of(Term root, std::size_t enough = ~std::size_t{0});
 inline bool is_larger(Term root, std::size_t size) { return size_of(root, size) > size; }

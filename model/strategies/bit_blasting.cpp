@@ -1,3 +1,5 @@
+#include <bit>
+#include <numeric>
 #include <stdexcept>
 
 #include "model/smt2.hpp"
@@ -11,16 +13,28 @@ z3::expr as_vector(const z3::expr& value) {
   return value.is_bool() ? z3::ite(value, value.ctx().bv_val(1, 1), value.ctx().bv_val(0, 1)) : value;
 }
 
-/// Z3 hardly counts the gates that it makes, though for a few quotients they take longer than the search.
-std::uint64_t steps_to_build(Term formula) {
-  std::uint64_t gates = 0;
-  for (const Term term : subterms_outside_inputs(formula)) {
-    const Op op = term.op();
-    const bool divides = op == Op::udiv || op == Op::urem || op == Op::sdiv || op == Op::srem;
-    const bool multiplies = op == Op::mul && !term[1].is_constant();
-    gates += std::uint64_t{term.width()} * (divides ? 24 * term.width() : multiplies ? 4 * term.width() : 1);
+/// Z3 hardly counts the gates that it makes, though they may take longer than the search, and some 5 KiB each.
+constexpr std::uint64_t steps_per_gate = 4;
+constexpr std::uint64_t most_gates = 150'000;
+
+std::uint64_t gates_in(Term term) {
+  if (term.op() == Op::input || term.operands().size() < 2) return 0;
+  const std::uint64_t bits = term[1].width();
+  const bool by_constant = term[1].is_constant();
+  switch (term.op()) {
+    case Op::udiv:
+    case Op::urem:
+    case Op::sdiv:
+    case Op::srem: return 6 * bits * bits;
+    case Op::mul: return by_constant ? 4 * bits : bits * bits;
+    case Op::shl:
+    case Op::lshr:
+    case Op::ashr: return by_constant ? 0 : bits * std::bit_width(bits);
+    case Op::add:
+    case Op::sub: return by_constant ? bits : 2 * bits;
+    case Op::ite: return bits;
+    default: return by_constant ? 1 + bits / 8 : bits;
   }
-  return gates;
 }
 
 z3::expr translate_operation(Session& session, Term term) {
@@ -62,10 +76,13 @@ z3::expr translate_term(Session& session, Term term) {
 }  // namespace
 
 Answer by_bit_blasting(Term formula, unsigned steps) {
-  const std::uint64_t building = steps_to_build(formula);
-  if (building >= steps) return {};
+  const std::vector<Term> terms = subterms_outside_inputs(formula);
+  const std::uint64_t gates =
+      std::transform_reduce(terms.begin(), terms.end(), std::uint64_t{0}, std::plus(), gates_in);
+  const std::uint64_t building = gates * steps_per_gate;
+  if (building >= steps || gates > most_gates) return {};
   Session session;
-  for (const Term term : subterms_outside_inputs(formula)) session.define(term, translate_term(session, term));
+  for (const Term term : terms) session.define(term, translate_term(session, term));
   z3::tactic pipeline(session.context, "simplify");
   for (const char* stage : {"propagate-values", "solve-eqs", "elim-uncnstr", "simplify", "bit-blast", "sat"}) {
     pipeline = pipeline & z3::tactic(session.context, stage);

@@ -85,7 +85,10 @@ void spread_arguments(Program& values, Term formula, const Clashes& clashes) {
 Term unknown_result(Term term, Term a, Term b) {
   constexpr unsigned word = 64;
   if (term.op() != Op::mul || (term[0].maybe_ones() | term[1].maybe_ones()) >> word != 0) {
-    return input("\1operation " + std::to_string(static_cast<int>(term.op())), term.width(), {a, b});
+    const Term unknown = input("\1operation " + std::to_string(static_cast<int>(term.op())), term.width(), {a, b});
+    // Drivers write an alignment now as a remainder and now as a mask.
+    const Term below = b - constant(1, b.width());
+    return term.op() == Op::urem ? ite(is_zero(b & below), a & below, unknown) : unknown;
   }
   // One function of sorted words gives products of every width, with their factors in either order.
   a = resize(a, word);
@@ -95,19 +98,6 @@ Term unknown_result(Term term, Term a, Term b) {
 }
 
 }  // namespace
-
-std::vector<Term> subterms_outside_inputs(Term formula) {
-  std::vector<Term> found{formula};
-  std::unordered_set<Term> seen{formula};
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    if (found[next].op() == Op::input) continue;
-    for (const Term operand : found[next].operands()) {
-      if (seen.insert(operand).second) found.push_back(operand);
-    }
-  }
-  std::ranges::sort(found, {}, &Term::id);
-  return found;
-}
 
 Answer with_functions(Term formula, unsigned steps, const Strategy& strategy) {
   const std::vector<std::vector<Term>> functions = applications_in(formula);

@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "model/decimal.hpp"
+#include "model/strategies/watchdog.hpp"
 
 namespace pmu::model {
 namespace {
@@ -40,11 +41,13 @@ z3::expr Session::number(Bits value, const z3::sort& sort) {
 Answer Session::check(z3::solver& solver, unsigned steps, const char* strategy) {
   z3::params limits(context);
   limits.set("rlimit", std::max(steps, 1U));  // 0 would mean no limit
-  // Z3 counts some work so cheaply that steps alone can take minutes. This is some ten times their usual time.
-  limits.set("timeout", least_milliseconds + steps / steps_per_millisecond);
   limits.set("ctrl_c", false);
   solver.set(limits);
+  // Z3 counts some work so cheaply that steps alone can take minutes. This is some ten times their usual time.
+  Watchdog watchdog(std::chrono::milliseconds(least_milliseconds + steps / steps_per_millisecond),
+                    [this] { context.interrupt(); });
   const z3::check_result result = solver.check();
+  if (watchdog.stop()) return {.steps = 4ULL * steps};
 
   Answer answer{.strategy = strategy};
   const z3::stats statistics = solver.statistics();
@@ -52,8 +55,7 @@ Answer Session::check(z3::solver& solver, unsigned steps, const char* strategy) 
     if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
       answer.steps = statistics.uint_value(index);
   }
-  if (result == z3::unknown)
-    answer.steps = std::max<std::uint64_t>(answer.steps, solver.reason_unknown() == "timeout" ? 4ULL * steps : 0);
+
   if (result == z3::unsat) answer.satisfiable = Satisfiable::no;
   if (result == z3::sat) {
     answer.satisfiable = Satisfiable::yes;

@@ -16,10 +16,12 @@ Answer by_guessing(Term formula);
 /// Repairs `start` one input at a time, visiting about so many terms. Never answers no.
 Answer by_local_search(Term formula, const Assignment& start, unsigned visits);
 
-// These two take every input for a free variable, whatever its arguments.
+// These three take every input for a free variable, whatever its arguments.
 Answer by_bit_blasting(Term formula, unsigned steps);
 /// Undecided at once if the formula shifts by a variable, or combines two variables bit by bit.
 Answer by_integers(Term formula, unsigned steps);
+/// Without Z3. Undecided at once if the formula divides, or multiplies two variables.
+Answer by_diagrams(Term formula, unsigned steps);
 
 /// Takes products and quotients for unknown functions. That suffices where both sides of a claim
 /// multiply or divide the same values.
@@ -42,8 +44,5 @@ Term width_input(Term formula);
 
 /// The term over its operands' replacements, all of which must be given.
 Term rebuilt(Term term, const Substitution& replacements);
-
-/// The subterms, operands first, without those that occur only in the arguments of inputs.
-std::vector<Term> subterms_outside_inputs(Term formula);
 
 }  // namespace pmu::model

@@ -16,6 +16,8 @@ constexpr std::size_t largest_to_split = 500;
 constexpr unsigned steps_per_pair = 200'000;
 /// What starting Z3 costs.
 constexpr unsigned steps_per_attempt = 8'000;
+/// Where so many pairs only look alike, the samples miss what matters.
+constexpr unsigned most_failures = 100;
 
 /// A hash of each term's values; none for a term that never varied, which says too little.
 std::unordered_map<Term, std::uint64_t> signatures(const std::vector<Term>& terms) {
@@ -90,16 +92,20 @@ Term swept(Term formula, unsigned steps, std::uint64_t& spent) {
   const std::unordered_map<Term, std::uint64_t> signature = signatures(terms);
   std::unordered_map<std::uint64_t, Term> first_with;
   Substitution merged;
+  unsigned failures = 0;
   for (const Term term : terms) {
     Term current = rebuilt(term, merged);
     if (const auto known = signature.find(term); known != signature.end() && !current.is_constant()) {
       const Term earlier = first_with.try_emplace(known->second, current).first->second;
-      if (earlier != current && earlier.width() == current.width() && spent < steps) {
+      if (earlier != current && earlier.width() == current.width() && spent < steps && failures < most_failures) {
         const Term claim = differ(earlier, current);
         const Answer answer =
             falls_apart(claim, deepest_split) ? Answer{Satisfiable::no} : by_bit_blasting(claim, steps_per_pair);
         spent += answer.steps + steps_per_attempt;
-        if (answer.satisfiable == Satisfiable::no) current = earlier;
+        if (answer.satisfiable == Satisfiable::no)
+          current = earlier;
+        else
+          ++failures;
       }
     }
     merged[term] = current;

@@ -35,6 +35,7 @@ struct Comparison {
 };
 
 /// Parameters are matched by name. It is an error if the names differ, or the reference has no single result.
-Comparison compare(const Candidate& candidate, const Function& reference, model::Effort effort = {});
+Comparison compare(const Candidate& candidate, const Function& reference,
+                   model::Effort effort = {.with_diagrams = true});
 
 }  // namespace pmu::proofs

@@ -59,7 +59,7 @@ const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
     const std::size_t size = model::size_of(formula);
     const bool too_large = allowance_ != nullptr && size > allowance_->limit / least_steps_per_term;
     if ((steps == 0 || too_large) && !formula.is_constant()) return entry->second;
-    entry->second = model::solve(formula, {steps, &start_});
+    entry->second = model::solve(formula, {steps, &start_, true});
     if (entry->second.satisfiable == Satisfiable::yes) last_witness_ = entry->second.witness;
     spend(entry->second.steps + steps_per_term * size);
   }
@@ -144,7 +144,7 @@ Search Inquiry::find(Term formula, const std::vector<Call>& calls, const std::ve
       witness = shrink(world_, placed, answer.witness);
     }
     if (!least.empty()) {
-      witness = model::least_witness(placed, std::move(witness), least, {polish_steps, &start_});
+      witness = model::least_witness(placed, std::move(witness), least, {polish_steps, &start_, true});
       Term kept = placed;
       model::Evaluator values(witness);
       values(placed);

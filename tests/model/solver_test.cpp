@@ -5,6 +5,7 @@
 #include <random>
 
 #include "model/strategies/strategies.hpp"
+#include "model/strategies/watchdog.hpp"
 #include "model/symbolic.hpp"
 #include "spec/counter.hpp"
 #include "spec/field.hpp"
@@ -44,6 +45,7 @@ TEST_CASE("every strategy agrees with enumeration") {
   const std::pair<const char*, Strategy> strategies[] = {
       {"bits", by_bit_blasting},
       {"integers", by_integers},
+      {"diagrams", by_diagrams},
       {"abstraction", by_abstraction},
       {"merging", [](Term formula, unsigned left) { return by_sweeping(formula, left, by_bit_blasting); }},
       {"cases", [](Term formula, unsigned left) { return by_cases(formula, left, by_bit_blasting); }}};
@@ -129,4 +131,35 @@ TEST_CASE("the specification judges terms") {
   CHECK(wrong_for_some(((reading << shift) - (previous << shift)) >> shift).satisfiable == Satisfiable::no);
   CHECK(wrong_for_some(reading - previous).satisfiable == Satisfiable::yes);
   CHECK(solve((pmu::spec::field_value(reading, 0xff00) != (reading >> 8 & 0xff)).value).satisfiable == Satisfiable::no);
+}
+
+TEST_CASE("a watchdog counts the time that its thread computes, and not the time that it waits") {
+  using namespace std::chrono_literals;
+  std::atomic<bool> raised = false;
+  Watchdog asleep(50ms, [&] { raised = true; });
+  std::this_thread::sleep_for(100ms);
+  CHECK_FALSE(asleep.stop());
+  Watchdog busy(1ms, [&] { raised = true; });
+  while (!raised) {
+  }
+  CHECK(busy.stop());
+}
+
+TEST_CASE("diagrams decide a read at every width at once, and stop at their limit") {
+  const TermPool pool;
+  const Term unused = number(64) - word("width");
+  const Term by_shifts = lshr(shl(word("reading"), unused) + shl(~word("previous") + number(1), unused), unused);
+  const Term by_mask = (word("reading") - word("previous")) & lshr(number(~Bits(0)), unused);
+  CHECK(by_diagrams(ne(by_shifts, by_mask), steps).satisfiable == Satisfiable::no);
+  CHECK_FALSE(by_diagrams(ne(by_shifts, by_mask), 100).decided());
+  const Term wrong = ne(by_shifts, by_mask & number(~Bits(0) >> 65U));
+  CHECK((Evaluator(by_diagrams(wrong, steps).witness)(wrong) != 0));
+}
+
+TEST_CASE("a remainder by a power of two is a mask") {
+  const TermPool pool;
+  const Term step = word("step");
+  const Term differs = ne(binary(Op::urem, word("x"), step), word("x") & (step - number(1)));
+  CHECK(by_abstraction(differs & is_zero(step & (step - number(1))), steps).satisfiable == Satisfiable::no);
+  CHECK_FALSE(by_abstraction(differs, steps).decided());
 }

@@ -98,6 +98,7 @@ template <unsigned bits>
 void check_terms() {
   using W = CheckedWord<TermForm<bits>>;
   unsigned as_integers = 0;
+  unsigned as_diagrams = 0;
   for (unsigned which = 0; which < operations; ++which) {
     const TermPool pool;
     const Term x = input("x", bits);
@@ -114,6 +115,9 @@ void check_terms() {
       if (bits > 2 && index++ % 23 != 0) continue;
       const Term query = wrong & eq(x, constant(a, bits)) & eq(y, constant(b, bits));
       REQUIRE(by_bit_blasting(query, ~0U).satisfiable == Satisfiable::no);
+      const Answer drawn = by_diagrams(query, 20'000);
+      REQUIRE(drawn.satisfiable != Satisfiable::yes);
+      as_diagrams += drawn.decided() ? 1U : 0U;
       // Bitwise operations and shifts become arithmetic only once their second operand is a constant.
       const Answer answer = by_integers(substitute(query, {{y, constant(b, bits)}}), 1'000'000);
       REQUIRE(answer.satisfiable != Satisfiable::yes);
@@ -121,6 +125,7 @@ void check_terms() {
     }
   }
   CHECK(as_integers > 4 * (operations - 3));
+  CHECK(as_diagrams > 4 * (operations - 6));
 }
 
 }  // namespace
@@ -134,7 +139,7 @@ TEST_CASE("lanes agree with std::uint64_t") {
   check_lanes<LaneForm<u64, 2, false>>(64);
 }
 
-TEST_CASE("terms, bit-vectors and integers agree with std::uint64_t") {
+TEST_CASE("terms, bit-vectors, diagrams and integers agree with std::uint64_t") {
   check_terms<1>();
   check_terms<2>();
   check_terms<4>();

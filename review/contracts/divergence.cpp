@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -58,6 +59,24 @@ Term differ(Term a, Term b) {
   return model::ne(model::resize(a, width), model::resize(b, width));
 }
 
+/// Where a run stores more than once, and the source says with `volatile` that each store counts.
+std::unordered_set<Term> rewritten_volatile(const Summary& run) {
+  std::unordered_map<Term, unsigned> stores;
+  for (const Effect& effect : run.effects) {
+    if (effect.kind == Kind::store) ++stores[effect.access.address];
+  }
+  std::unordered_set<Term> addresses;
+  for (const Effect& effect : run.effects) {
+    if (effect.is_volatile && stores[effect.access.address] > 1) addresses.insert(effect.access.address);
+  }
+  return addresses;
+}
+
+/// What an event goes to, besides its channel.
+Term destination(const Effect& event) {
+  return event.kind == Kind::store ? event.access.address : event.target ? event.target : truth(false);
+}
+
 std::string shape(const Effect& event) { return fmt::format("{} {}", event.channel, event.arguments.size()); }
 
 /// For each event of `a`, the one of `b` that has its shape and as many of that shape before it.
@@ -81,6 +100,7 @@ std::string call_text(const Effect* event, Describer& values) {
   std::vector<std::string> arguments;
   arguments.reserve(event->arguments.size());
   for (const Term argument : event->arguments) arguments.push_back(values.show(argument));
+  if (event->kind == Kind::store) return fmt::format("a store of {} to {}", arguments[0], event->shown);
   if (event->kind == Kind::device_write)
     return fmt::format("{} write of {} to {}", event->shown, arguments[1], arguments[0]);
   if (event->kind == Kind::device_read) return fmt::format("{} read of {}", event->shown, arguments[0]);
@@ -107,12 +127,16 @@ bool Divergence::is_local(const Effect& store) const {
 }
 
 void Divergence::align() {
+  std::unordered_set<Term> watched = rewritten_volatile(before_);
+  watched.merge(rewritten_volatile(after_));
   Events logs[2];
   for (const auto& [summary, log, events] :
        {std::tuple(&before_, &logs[0], &before_events_), std::tuple(&after_, &logs[1], &after_events_)}) {
     for (const Effect& effect : summary->effects) {
-      if (effect.kind != Kind::unknown) log->push_back(&effect);
-      if (effect.kind != Kind::unknown && effect.kind != Kind::store) events->push_back(&effect);
+      if (effect.kind == Kind::unknown) continue;
+      log->push_back(&effect);
+      if (effect.kind != Kind::store || (watched.contains(effect.access.address) && !is_local(effect)))
+        events->push_back(&effect);
     }
   }
   const std::vector<const Effect*> odd = unmatched(logs[0], logs[1]);
@@ -136,7 +160,7 @@ Term Divergence::seen(const Summary& summary, const Effect& event, const Effect&
 }
 
 std::vector<Term> Divergence::payload(const Summary& summary, const Effect& event, Scope scope) const {
-  std::vector<Term> terms{event.target ? event.target : truth(false)};
+  std::vector<Term> terms{destination(event)};
   for (const Effect* store : suspects_) terms.push_back(seen(summary, event, *store, scope));
   terms.insert(terms.end(), event.arguments.begin(), event.arguments.end());
   return terms;
@@ -212,7 +236,9 @@ std::optional<Observation> Divergence::observe_events(Describer& values) const {
     const Effect* a = before[index];
     const Effect* b = after[index];
     const Effect& either = b != nullptr ? *b : *a;
-    Observation found{.what = either.kind == Kind::call ? "outside call" : "device access",
+    Observation found{.what = either.kind == Kind::call    ? "outside call"
+                              : either.kind == Kind::store ? "volatile store"
+                                                           : "device access",
                       .before = call_text(a, values),
                       .after = call_text(b, values),
                       .location = b != nullptr ? std::optional(b->location) : std::nullopt};
@@ -221,7 +247,7 @@ std::optional<Observation> Divergence::observe_events(Describer& values) const {
       if (event != nullptr && event->summarised) found.callees.insert(event->channel);
     }
     if (a == nullptr || b == nullptr || shape(*a) != shape(*b)) return found;
-    if (a->target && values(a->target) != values(b->target)) return found;
+    if (values(destination(*a)) != values(destination(*b))) return found;
     for (std::size_t argument = 0; argument < a->arguments.size(); ++argument) {
       found.before_value = a->arguments[argument];
       found.after_value = b->arguments[argument];

@@ -74,7 +74,7 @@ Executor::Value Executor::load(const Value& pointer, llvm::Type* type) {
   return names_fields ? loaded : recalled(loaded, deepest_recall);
 }
 
-void Executor::store(const Value& pointer, Term value) {
+void Executor::store(const Value& pointer, Term value, bool is_volatile) {
   on_each_arm(pointer, [&](const Value& arm) {
     const Access access = access_to(arm, value.width() / 8);
     const auto& escaping = memory_.locals_in(value);
@@ -83,7 +83,8 @@ void Executor::store(const Value& pointer, Term value) {
             .channel = "store",
             .shown = access.label->name,
             .arguments = {value},
-            .access = access});
+            .access = access,
+            .is_volatile = is_volatile});
     state_.memory = memory_.store(state_.memory, access, value);
     return Value();
   });

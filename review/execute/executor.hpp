@@ -86,7 +86,7 @@ class Executor {
   Value local(Frame& owner, const llvm::AllocaInst& variable);
   Access access_to(const Value& pointer, unsigned size, const llvm::DIType** type = nullptr);
   Value load(const Value& pointer, llvm::Type* type);
-  void store(const Value& pointer, Term value);
+  void store(const Value& pointer, Term value, bool is_volatile = false);
   bool run_block_operation(const llvm::CallBase& call, BlockOperation operation);
   void dereference(Term condition, Term pointer);
   Term next_occurrence(const std::string& channel);

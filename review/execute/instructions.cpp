@@ -171,7 +171,8 @@ Executor::Value Executor::compute(const llvm::User& operation) {
     case Instruction::Store: {
       const Value value = operand(0);
       if (value.choice || (value.place && !value.place->members.empty())) stored_pointers_[value.term] = value;
-      store(operand(1), model::resize(value.term, (value.term.width() + 7) / 8 * 8));
+      store(operand(1), model::resize(value.term, (value.term.width() + 7) / 8 * 8),
+            llvm::cast<llvm::StoreInst>(operation).isVolatile());
       return {};
     }
     case Instruction::GetElementPtr: return step_pointer(llvm::cast<llvm::GEPOperator>(operation));

@@ -1,5 +1,7 @@
 #include "review/execute/memory.hpp"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <algorithm>
 
 namespace pmu::review::inline symbolic {
@@ -20,6 +22,13 @@ bool share_union(const Label& a, const Label& b) {
 }
 
 }  // namespace
+
+/// By the state, the address's id and the size.
+struct Memory::Reads : llvm::DenseMap<std::tuple<Snapshot, std::uint32_t, unsigned>, Term> {};
+
+Memory::Memory(World& world, Constants constants)
+    : world_(world), constants_(std::move(constants)), read_(std::make_unique<Reads>()) {}
+Memory::~Memory() = default;
 
 std::vector<std::pair<Term, Term>> Memory::cases(Term address) const {
   const auto chooses_pointer = [this](Term part) {
@@ -176,9 +185,9 @@ Term Memory::read_at(Snapshot state, const Access& access, const Pointer& pointe
     return world_.contents(access,
                            {.origin = is_kind(pointer, Object::Kind::local) ? Origin::garbage : Origin::memory});
   }
-  const Key key{state, access.address, access.size};
-  if (const auto known = read_.find(key); known != read_.end()) return known->second;
-  if (read_.size() > most_reads) throw Unmodelled("too many memory accesses");
+  const std::tuple key(state, access.address.id(), access.size);
+  if (const Term known = read_->lookup(key)) return known;
+  if (read_->size() > most_reads) throw Unmodelled("too many memory accesses");
   Term value;
   switch (state->kind) {
     case MemoryState::Kind::overwrite: value = world_.contents(access, state->epoch); break;
@@ -188,7 +197,7 @@ Term Memory::read_at(Snapshot state, const Access& access, const Pointer& pointe
       value = model::ite(state->value, if_true, read_at(state->otherwise, access, pointer));
     }
   }
-  return read_.emplace(key, value).first->second;
+  return (*read_)[key] = value;
 }
 
 Term Memory::read_over_store(const MemoryState& store, const Access& access, const Pointer& pointer) {

@@ -34,7 +34,10 @@ class Memory {
   /// The value of an access to a global that nothing writes, or an empty term.
   using Constants = std::function<Term(const Access&, const Pointer&)>;
 
-  Memory(World& world, Constants constants) : world_(world), constants_(std::move(constants)) {}
+  Memory(World& world, Constants constants);
+  ~Memory();
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
 
   Term load(Snapshot state, const Access& access);
   Snapshot store(Snapshot state, const Access& access, Term value);
@@ -51,17 +54,7 @@ class Memory {
   const std::set<const Object*>& locals_in(Term value);
 
  private:
-  struct Key {
-    Snapshot state;
-    Term address;
-    unsigned size;
-    bool operator==(const Key&) const = default;
-  };
-  struct HashKey {
-    std::size_t operator()(const Key& key) const {
-      return std::hash<Snapshot>()(key.state) * 31 + std::size_t{key.address.id()} * 0x9e3779b1 + key.size;
-    }
-  };
+  struct Reads;
 
   Pointer checked(Term address);
   Term read(Snapshot state, const Access& access);
@@ -74,7 +67,7 @@ class Memory {
   World& world_;
   Constants constants_;
   std::deque<MemoryState> states_;
-  std::unordered_map<Key, Term, HashKey> read_;
+  std::unique_ptr<Reads> read_;
   std::unordered_map<Term, std::set<const Object*>> locals_;
   std::unordered_map<Term, std::set<const Object*>> handed_back_;
 };

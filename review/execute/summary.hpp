@@ -32,6 +32,7 @@ struct Effect {
   Snapshot memory = nullptr;
   bool sees_memory = false;
   bool writes_memory = false;
+  bool is_volatile = false;        ///< of a store
   std::set<const Object*> locals;  ///< that it can see
   bool summarised = false;         ///< a call of a function that has a body here
   Location location;

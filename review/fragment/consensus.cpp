@@ -155,10 +155,13 @@ class Panel {
 
   void confirm_sameness(Judgement& result) const {
     if (!doubts_.of_sameness.empty()) return withhold(result, doubts_.of_sameness);
-    const Judgement first = judge_all(Reading::most, std::span(possible_types).first(1))[0];
-    if (first.behaviour == Behaviour::undecided) return withhold(result, first.undecided);
-    if (first.behaviour == Behaviour::changed) {
-      return withhold(result, {"it is the same only if the lines and functions that are not shown ignore the change"});
+    const Sources judged = sources(Reading::least, likely_types[0]);
+    for (const Judgement& wary : judge_all(Reading::most, std::span(possible_types).first(1), judged)) {
+      if (wary.behaviour == Behaviour::undecided) return withhold(result, wary.undecided);
+      if (wary.behaviour == Behaviour::changed) {
+        return withhold(result,
+                        {"it is the same only if the lines and functions that are not shown ignore the change"});
+      }
     }
     for (const Judgement& other : judge_all(Reading::most, possible_types, sources(Reading::most, possible_types[0]))) {
       if (other.behaviour == Behaviour::undecided) return withhold(result, other.undecided);

@@ -112,7 +112,7 @@ struct perf_event {
 #define likely(condition) (!!(condition))
 #define unlikely(condition) (!!(condition))
 #define READ_ONCE(object) (object)
-#define WRITE_ONCE(object, value) ((object) = (value))
+#define WRITE_ONCE(object, value) (*(volatile typeof(object) *)&(object) = (value))
 #define BUILD_BUG_ON(condition)
 
 #define true ((bool)1)

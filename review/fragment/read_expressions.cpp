@@ -163,6 +163,7 @@ Reader::Value Reader::unary() {
     }
     const Value operand = unary();
     if (operand.symbol != nullptr && type.root().spelling == "void") operand.symbol->acts = true;
+    if (operand.is_address) return {.shape = &type, .use = operand.use, .symbol = operand.symbol, .is_address = true};
     return {.shape = &type, .literal = operand.literal, .is_cast = true};
   }
   if (!peek().is_any({"&", "*", "-", "+", "~", "!", "++", "--"})) return postfix();

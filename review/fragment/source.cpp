@@ -289,7 +289,12 @@ class Writer {
 }  // namespace
 
 std::string source(const Piece& piece, Side side, Reading reading, Guess guess) {
-  return Writer(piece, side, reading, guess).write();
+  // Where nothing is unseen, both readings are one text, which is then judged once.
+  const auto is_unseen_function = [](const Symbol& symbol) {
+    return symbol.stand_in && symbol.kind == Symbol::Kind::function;
+  };
+  const bool is_all_shown = piece.whole && std::ranges::none_of(piece.symbols, is_unseen_function);
+  return Writer(piece, side, is_all_shown ? Reading::least : reading, guess).write();
 }
 
 }  // namespace pmu::review::fragment

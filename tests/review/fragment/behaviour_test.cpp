@@ -171,3 +171,8 @@ TEST_CASE("a context header supplies what the mail lacks") {
   CHECK(with_type("u64") == "same");
   CHECK(with_type("u32") == "changed");
 }
+
+TEST_CASE("each WRITE_ONCE counts") {
+  CHECK(behaviour_of("-\tWRITE_ONCE(event->hw.state, 1);\n \tWRITE_ONCE(event->hw.state, 0);\n") == "changed");
+  CHECK(behaviour_of("-\tevent->hw.state = 1;\n+\tWRITE_ONCE(event->hw.state, 1);\n") == "same");
+}

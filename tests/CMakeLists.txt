@@ -29,6 +29,9 @@ target_link_libraries(test_impl PRIVATE pfm)
 set_source_files_properties(model/obligation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 # Programs that link the model are built as it was, with any sanitizers.
 string(REGEX MATCHALL "-fsanitize=[^ ]+" sanitizers "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+if(sanitizers)
+  target_compile_definitions(test_review_mail PRIVATE PMUPROOF_SANITIZED)
+endif()
 foreach(name test_proofs test_impl)
   target_compile_definitions(${name} PRIVATE
     PMUPROOF_COMPILER="${CMAKE_CXX_COMPILER}" PMUPROOF_LINK_FLAGS="${CMAKE_EXE_LINKER_FLAGS} ${sanitizers}")

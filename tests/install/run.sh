@@ -1,15 +1,26 @@
 #!/usr/bin/env bash
-# Installs the build in $1, moves it, and uses the program from there.
+# Installs the build in $1 and packages it, and uses each copy from another place.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cmake --install "$1" --prefix "$scratch/first" >/dev/null
 cd "$scratch"
-mv first moved
 
-moved/bin/pmuproof --version | grep -E 'Z3 [0-9.]+, LLVM [0-9.]+'
-grep -x '.SS check' moved/share/man/man1/pmuproof.1
-status=0
-XDG_CACHE_HOME=$scratch/cache moved/bin/pmuproof check moved/share/doc/pmuproof/examples/*.patch >report || status=$?
-((status == 1))
-grep 'introduced *counter.read' report
+use() {
+  "$1/bin/pmuproof" --version | grep -E 'Z3 [0-9.]+, LLVM [0-9.]+'
+  grep -x '.SS check' "$1/share/man/man1/pmuproof.1"
+  local status=0
+  XDG_CACHE_HOME=$scratch/cache "$1/bin/pmuproof" check "$1"/share/doc/pmuproof/examples/*.patch >report || status=$?
+  ((status == 1))
+  grep 'introduced *counter.read' report
+}
+
+cmake --install "$1" --prefix "$scratch/first" >/dev/null
+mv first moved
+use moved
+
+if command -v dpkg-shlibdeps >/dev/null; then
+  cpack --config "$1/CPackConfig.cmake" >/dev/null
+  dpkg-deb --field pmuproof_*.deb Depends | grep 'clang-19.*libz3'
+  dpkg-deb --extract pmuproof_*.deb package
+  use package/usr
+fi

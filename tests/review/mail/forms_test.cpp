@@ -140,3 +140,19 @@ TEST_CASE("new, deleted and renamed files") {
   CHECK(moves ==
         std::vector<std::string>{">kernel/new.c", "kernel/old.c>", "kernel/x.c>kernel/y.c", ">kernel/empty.h"});
 }
+
+TEST_CASE("the repository that we stand in, and its owner's settings, do not change how a mail is read") {
+  const std::string settings = "[mailinfo]\n\tscissors = true\n[apply]\n\tignoreWhitespace = change\n";
+  const FakeTree home({{".gitconfig", settings},
+                       {".git/config", settings},
+                       {".git/HEAD", "ref: refs/heads/main\n"},
+                       {".git/refs/kept", ""},
+                       {".git/objects/kept", ""}});
+  const std::string diff =
+      diff_of("kernel/events/a.c", "int f(void)\n{\n\treturn 0;\n}\n", "int f(void)\n{\n\treturn 1;\n}\n");
+  Command command =
+      pmuproof_command({"check", "-"}, mail_of("[PATCH] Tidy", diff, "No functional change.\n\n-- >8 --\nMore."));
+  command.folder = home.path();
+  command.environment.push_back("HOME=" + home.path().string());
+  CHECK_CONTAINS(run(command).output, "the message says that there is no functional change");
+}

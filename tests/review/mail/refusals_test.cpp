@@ -82,12 +82,31 @@ TEST_CASE("a path that leaves the tree is refused") {
   CHECK_CONTAINS(refusal_of(diff_of("kernel/\x1b[2J.c", "", "x\n")), "kernel/\\x1b[2J.c");
 }
 
+namespace {
+
+Outcome check_within_caps(const std::string& input) {
+  Command command = pmuproof_command({"check", "-", "--jobs", "1"}, input);
+  command.time_limit = std::chrono::minutes(1);
+#ifndef PMUPROOF_SANITIZED  // ASan reserves terabytes of addresses
+  command.memory_limit = std::uint64_t{1} << 30;
+#endif
+  return run(command);
+}
+
+}  // namespace
+
+TEST_CASE("a claim that is too hard is undecided within 1 GiB and a minute") {
+  // Only the factors of a large number tell the two sides apart.
+  const Outcome outcome =
+      check_within_caps(diff_of("kernel/events/hard.c", "int f(u32 a, u32 b)\n{\n\treturn 0;\n}\n",
+                                "int f(u32 a, u32 b)\n{\n\treturn (u64)a * b == 0xbdbe8f114e44eadfULL;\n}\n"));
+  CHECK_MESSAGE(outcome.status == 3, outcome.errors);
+  CHECK_CONTAINS(outcome.output, "the solver's limit was reached");
+}
+
 TEST_CASE("the limits hold within 1 GiB and a minute") {
   const auto capped = [](const std::string& input) {
-    Command command = pmuproof_command({"check", "-", "--jobs", "1"}, input);
-    command.memory_limit = std::uint64_t{1} << 30;
-    command.time_limit = std::chrono::minutes(1);
-    const Outcome outcome = run(command);
+    const Outcome outcome = check_within_caps(input);
     CHECK(outcome.status == 2);
     return outcome.errors;
   };

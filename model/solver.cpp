@@ -8,6 +8,8 @@
 namespace pmu::model {
 namespace {
 
+constexpr unsigned longest_search = 600'000;
+constexpr unsigned steps_to_rewrite_a_term = 10;
 constexpr std::size_t largest_for_diagrams = 400;
 /// A variable shift makes them some 64 times larger.
 constexpr std::size_t largest_for_every_width = 100;
@@ -66,6 +68,8 @@ Answer solve(Term formula, Effort effort) {
   const Attempt many_diagrams{diagrams, suits_diagrams(largest_for_every_width) && width_input(formula) ? 250'000U : 0};
   if (effort.start != nullptr) {
     const auto search_on = [&](Term same, unsigned steps) { return by_local_search(same, *effort.start, 8 * steps); };
+    // The other strategies would spend all their steps on rewriting it.
+    if (is_larger(formula, all / steps_to_rewrite_a_term)) return search_on(formula, std::min(all, longest_search));
     const auto in_full = [](Term left, unsigned steps) {
       return first_to_decide(left, steps,
                              {{by_abstraction, steps / 10},
@@ -82,7 +86,7 @@ Answer solve(Term formula, Effort effort) {
                             many_diagrams,
                             {cases, 20'000},
                             {bits, 80'000},
-                            {search_on, 600'000},
+                            {search_on, longest_search},
                             {merging, all}});
   }
   return first_to_decide(formula, all,

@@ -22,19 +22,12 @@ void compare(Comparison& comparison, const Step& step, Preamble preamble, const 
     return workspace.unit(snapshot, side.path.empty() ? comparison.path() : side.path, comparison.target,
                           side.compiled);
   };
-  try {
-    judgement = judge({.architecture = std::string(architecture->name),
-                       .before = unit(step.before, before),
-                       .after = unit(step.after, after),
-                       .removed = step.removed,
-                       .added = step.added},
-                      profiles);
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::exception& fault) {
-    // The rest of the series still deserves its answers.
-    judgement = {.undecided = {"the checker failed on " + comparison.path() + ": " + fault.what()}};
-  }
+  judgement = judge({.architecture = std::string(architecture->name),
+                     .before = unit(step.before, before),
+                     .after = unit(step.after, after),
+                     .removed = step.removed,
+                     .added = step.added},
+                    profiles);
 }
 
 }  // namespace pmu::review

@@ -177,7 +177,7 @@ void state(Subject& subject) {
 bool concerns(const Program& program, const std::string& function) {
   const FieldUse& use = program.field_use(function);
   return use.named.contains("hw_perf_event.period_left") && use.written.contains("hw_perf_event.prev_count") &&
-         !use.written.contains("perf_event.count");
+         !updates_count(program, function);
 }
 
 }  // namespace

@@ -151,6 +151,9 @@ class BehaviourJudge {
         break;
     }
     open_.erase(name);
+    // Its own reason is nearer to the change.
+    if (is_compared && own.behaviour == Behaviour::undecided && through_callers.behaviour == Behaviour::undecided)
+      return own;
     if (through_callers.behaviour == Behaviour::same || own.behaviour != Behaviour::changed || callers_changed)
       return through_callers;
     if (through_callers.behaviour == Behaviour::undecided) {

@@ -171,7 +171,11 @@ const std::vector<const Summary*>& Subject::runs() {
       const std::set<std::string>& fields = program->field_use(callee).named;
       if (fields.contains("hw_perf_event.prev_count") || fields.contains("perf_event.count")) wanted.insert(callee);
     }
-    const auto summarise = summarise_all_but(*program, wanted, skip_helpers_);
+    const auto summarise = [&side = *program, usually = summarise_all_but(*program, wanted, skip_helpers_),
+                            reads_apart =
+                                skip_other_reads_ && updates_count(*program, function)](const std::string& callee) {
+      return usually(callee) || (reads_apart && updates_count(side, callee));
+    };
     runs_.push_back(&inquiry.run(*program, function,
                                  {.rounds = rounds_, .summarise = summarise, .summarise_loops = summarise_loops_}));
   }
@@ -240,6 +244,10 @@ void Subject::cannot_decide(const std::string& property, const std::string& why)
                              .function = name(),
                              .location = setting.after->function(name())->location,
                              .summary = why});
+}
+
+bool updates_count(const Program& program, const std::string& function) {
+  return program.field_use(function).written.contains("perf_event.count");
 }
 
 std::vector<const Effect*> stores_to(const Summary& run, std::string_view field) {

@@ -60,6 +60,8 @@ class Subject {
   void skip_looping_callees();
   /// Leaves the file's own callees as calls, unless the patch changed them or they touch the event's counts.
   void skip_helpers() { skip_helpers_ = true; }
+  /// Leaves as calls the callees that update a count besides the function itself. Each is a read of its own.
+  void skip_other_reads() { skip_other_reads_ = true; }
   /// For claims whose premises rule out going past the bound.
   void stop_at_loop_bound();
   CounterFacts counter_facts();
@@ -82,9 +84,11 @@ class Subject {
   unsigned rounds_;
   bool summarise_loops_ = true;
   bool skip_helpers_ = false;
+  bool skip_other_reads_ = false;
   std::vector<const Summary*> runs_;
 };
 
+bool updates_count(const Program& program, const std::string& function);
 /// The stores of a run to a field, such as "perf_event.count".
 std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
 /// The first load or store of a field.

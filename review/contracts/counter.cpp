@@ -295,6 +295,7 @@ void state_by_idiom(Subject& subject, const std::vector<Reading>& readings, cons
 }
 
 void state(Subject& subject) {
+  subject.skip_other_reads();
   const Term ends = narrow_retry(subject);
   if (!ends.is_true()) {
     subject.stop_at_loop_bound();
@@ -332,12 +333,8 @@ void state(Subject& subject) {
   if (facts.freezes) state_freeze(subject, readings, width, facts);
 }
 
-bool concerns(const Program& program, const std::string& function) {
-  return program.field_use(function).written.contains("perf_event.count");
-}
-
 }  // namespace
 
-const Contract counter_contract{"counter.read", concerns, state};
+const Contract counter_contract{"counter.read", updates_count, state};
 
 }  // namespace pmu::review::inline symbolic

@@ -36,7 +36,8 @@ bool has_trap(const Summary& run, const Trap& wanted, bool on_same_path) {
 bool is_off_by_one(Inquiry& inquiry, const Trap& trap, const Summary& other) {
   const bool has_limit =
       trap.fails.op() == model::Op::bit_not && trap.fails[0].op() == model::Op::ult && trap.fails[0][1].is_constant();
-  if (!has_limit || trap.operand.is_constant()) return false;
+  // A count of a loop's rounds is made of constants, and only our own loop bound holds it down.
+  if (!has_limit || value_inputs(trap.operand).empty()) return false;
   Term on_other_side = truth(false);
   for (const Trap& twin : other.traps)
     on_other_side = twin.fails == trap.fails ? on_other_side | twin.guard : on_other_side;

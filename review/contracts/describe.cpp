@@ -29,6 +29,14 @@ void add_value(NamedValues& values, const std::string& name, std::string value) 
   values.emplace_back(std::move(unique), std::move(value));
 }
 
+std::string Describer::name_of(Term pointer) {
+  const std::string& name = world_.find(pointer)->label->name;
+  std::vector<Term>& namesakes = pointers_shown_[name];
+  if (std::ranges::count(namesakes, pointer) == 0) namesakes.push_back(pointer);
+  const auto earlier = std::ranges::find(namesakes, pointer) - namesakes.begin();
+  return earlier == 0 ? name : fmt::format("{} ({})", name, earlier + 1);
+}
+
 std::string Describer::show(Term term, bool is_signed) {
   const Bits value = values_(term);
   const auto plus = [](const std::string& base, Bits offset) {
@@ -40,7 +48,7 @@ std::string Describer::show(Term term, bool is_signed) {
       return plus(object->name.starts_with('"') ? object->name : "&" + object->name, value - object->address);
     }
     if (const Term pointer = world_.resident_near(value)) {
-      const std::string& name = world_.find(pointer)->label->name;
+      const std::string name = name_of(pointer);
       const Bits home = world_.home(pointer);
       return value >= home ? plus(name, value - home) : name + " - " + number(home - value);
     }

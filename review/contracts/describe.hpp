@@ -27,8 +27,12 @@ class Describer {
   std::string program(const std::string& title, const std::vector<std::pair<std::string, Term>>& results);
 
  private:
+  /// Two elements of an array may give their pointers one name, so the later ones are numbered.
+  std::string name_of(Term pointer);
+
   World& world_;
   model::Evaluator values_;
+  std::map<std::string, std::vector<Term>> pointers_shown_;
 };
 
 /// Appends a value, numbering its name if that is taken.

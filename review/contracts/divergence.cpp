@@ -79,6 +79,25 @@ Term destination(const Effect& event) {
 
 std::string shape(const Effect& event) { return fmt::format("{} {}", event.channel, event.arguments.size()); }
 
+std::vector<Term> partings(const std::vector<const Effect*>& before, const std::vector<const Effect*>& after) {
+  constexpr std::size_t enough = 3;
+  std::vector<Term> found;
+  for (std::size_t index = 0; index < std::min(before.size(), after.size()) && found.size() < enough; ++index) {
+    const Effect& a = *before[index];
+    const Effect& b = *after[index];
+    if (identical(a, b)) continue;
+    if (shape(a) != shape(b)) {
+      found.insert(found.end(), {a.guard & ~b.guard, b.guard & ~a.guard, a.guard & b.guard});
+      break;
+    }
+    Term differs = differ(destination(a), destination(b));
+    for (std::size_t at = 0; at < a.arguments.size(); ++at)
+      differs = differs | differ(a.arguments[at], b.arguments[at]);
+    found.push_back((a.guard ^ b.guard) | (a.guard & differs));
+  }
+  return found;
+}
+
 /// For each event of `a`, the one of `b` that has its shape and as many of that shape before it.
 std::optional<std::vector<std::size_t>> pair_off(const std::vector<const Effect*>& a,
                                                  const std::vector<const Effect*>& b) {
@@ -111,6 +130,11 @@ std::string call_text(const Effect* event, Describer& values) {
 
 }  // namespace
 
+std::size_t common_start(const Summary& before, const Summary& after) {
+  return static_cast<std::size_t>(std::ranges::mismatch(before.effects, after.effects, identical).in1 -
+                                  before.effects.begin());
+}
+
 Divergence::Divergence(World& world, const Summary& before, const Summary& after)
     : world_(world), before_(before), after_(after) {
   align();
@@ -139,6 +163,7 @@ void Divergence::align() {
         events->push_back(&effect);
     }
   }
+  first_partings_ = partings(logs[0], logs[1]);
   const std::vector<const Effect*> odd = unmatched(logs[0], logs[1]);
   std::set<std::pair<std::uint32_t, unsigned>> seen;
   for (const Effect* effect : odd) {

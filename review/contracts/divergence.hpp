@@ -21,6 +21,9 @@ struct Observation {
   std::set<std::string> callees;
 };
 
+/// How many effects the two runs start with alike.
+std::size_t common_start(const Summary& before, const Summary& after);
+
 class Divergence {
  public:
   Divergence(World& world, const Summary& before, const Summary& after);
@@ -33,6 +36,8 @@ class Divergence {
   Term roughly_visible() const { return outcome_ | events(true, Scope::given); }
   Term roughly_possible() const { return outcome_ | events(true, Scope::everything); }
 
+  /// The first few places where one side may do what the other does not. Each is far smaller than the whole.
+  const std::vector<Term>& first_partings() const { return first_partings_; }
   /// Nothing if, on this input, nothing visible differs.
   std::optional<Observation> observe(Describer& values) const;
 
@@ -57,6 +62,7 @@ class Divergence {
   std::vector<const Effect*> suspects_;
   std::deque<Effect> stores_;
   Term outcome_;
+  std::vector<Term> first_partings_;
 };
 
 }  // namespace pmu::review::inline symbolic

@@ -18,6 +18,8 @@ using model::truth;
 constexpr unsigned loop_bounds[] = {2, 9, 66};
 constexpr int most_deepenings = 3;
 constexpr std::size_t large_formula = 400;
+constexpr std::size_t effects_soon_after = 40;
+constexpr std::size_t many_effects = 300;
 
 Comparison undecided(std::string reason) { return {.reason = std::move(reason)}; }
 
@@ -53,6 +55,7 @@ class Comparer {
   Comparison run() {
     Comparison found = run_deep();
     if (found.behaviour != Behaviour::undecided) return found;
+    const bool too_hard = found.reason == solver_limit;
     // A proof that leaves all unchanged helpers as calls is a proof too, and may be far smaller.
     skip_helpers_ = true;
     const std::set<std::string> doubtful = doubtful_;
@@ -61,6 +64,10 @@ class Comparer {
       if (shallow.behaviour != Behaviour::same && only_retries(run_both(loop_bounds[0], false)))
         shallow = prove_two_tries(loop_bounds[0]);
       if (shallow.behaviour == Behaviour::same) return shallow;
+      // So may a difference be, which is then held to the helpers that it leans on.
+      if (const auto difference = too_hard ? find_difference(run_both(loop_bounds[0], false)) : std::nullopt;
+          difference && difference->behaviour == Behaviour::changed)
+        return *difference;
     } catch (const Unmodelled&) {
       return found;
     }
@@ -76,7 +83,11 @@ class Comparer {
     Comparison last;
     for (const unsigned rounds : loop_bounds) {
       try {
-        const Runs runs = run_both(rounds, false);
+        const auto [before, after] = summaries(limits(rounds, false));
+        if (rounds == loop_bounds[0]) {
+          if (std::optional<Comparison> found = find_early_difference(before, after)) return *found;
+        }
+        const Runs runs(inquiry_, before, after);
         // Loops of one shape on both sides agree by induction alone, in formulas far smaller than unrolled ones.
         if (rounds == loop_bounds[0] && !runs.after.past_bound.is_false() &&
             model::is_larger(runs.divergence.roughly_visible(), large_formula)) {
@@ -102,13 +113,33 @@ class Comparer {
   }
 
   /// A proof must hold whatever outside calls write, and however long loops go on. A difference must need neither.
-  Runs run_both(unsigned rounds, bool for_proof, bool past_bound = true) {
+  static Limits limits(unsigned rounds, bool for_proof) {
+    return {.rounds = rounds, .calls_overwrite_memory = for_proof, .interrupts = true, .summarise_loops = for_proof};
+  }
+
+  std::pair<const Summary&, const Summary&> summaries(Limits within) {
     const auto run = [&](const Program& program) -> const Summary& {
-      const auto summarise = summarise_all_but(program, to_run_, skip_helpers_);
-      return inquiry_.run(program, function_, {rounds, for_proof, true, summarise, for_proof && past_bound});
+      within.summarise = summarise_all_but(program, to_run_, skip_helpers_);
+      return inquiry_.run(program, function_, within);
     };
-    const Summary& before = run(*setting_.before);
-    return {inquiry_, before, run(*setting_.after)};
+    return {run(*setting_.before), run(*setting_.after)};
+  }
+
+  Runs run_both(const Limits& within) {
+    const auto [before, after] = summaries(within);
+    return {inquiry_, before, after};
+  }
+
+  Runs run_both(unsigned rounds, bool for_proof) { return run_both(limits(rounds, for_proof)); }
+
+  /// In a long function, a change may show on a path that returns soon after it.
+  std::optional<Comparison> find_early_difference(const Summary& before, const Summary& after) {
+    Limits early = limits(loop_bounds[0], false);
+    early.most_effects = common_start(before, after) + effects_soon_after;
+    if (after.effects.size() < early.most_effects + many_effects) return std::nullopt;
+    std::optional<Comparison> found = find_difference(run_both(early));
+    obstacle_.clear();
+    return found && found->behaviour == Behaviour::changed ? found : std::nullopt;
   }
 
   /// Its loops end by themselves, and go on only where an outside call makes an exchange fail.
@@ -118,7 +149,9 @@ class Comparer {
 
   /// Each try starts as the second does, so two tries, with both outcomes of each exchange, stand for all.
   Comparison prove_two_tries(unsigned rounds) {
-    Runs runs = run_both(rounds, true, false);
+    Limits two_tries = limits(rounds, true);
+    two_tries.summarise_loops = false;
+    Runs runs = run_both(two_tries);
     const Term given_up = runs.before.past_bound | runs.after.past_bound;
     if (!inquiry_.never((runs.before.past_bound ^ runs.after.past_bound) & runs.comparable())) return {};
     runs.left_out = given_up;
@@ -140,7 +173,13 @@ class Comparer {
 
   std::optional<Comparison> find_difference(const Runs& runs) {
     const Term exact = runs.before.exact() & runs.after.exact();
-    const model::Answer& any = inquiry_.solve(runs.divergence.roughly_visible() & exact & runs.comparable());
+    const Term shows = runs.divergence.roughly_visible() & exact & runs.comparable();
+    // In a long function, a search from nowhere seldom gets as far as the change.
+    for (const Term parting :
+         model::is_larger(shows, large_formula) ? runs.divergence.first_partings() : std::vector<Term>()) {
+      if (inquiry_.start_where(parting)) break;
+    }
+    const model::Answer& any = inquiry_.solve(shows);
     if (!any.decided()) return undecided(solver_limit);
     if (any.satisfiable == model::Satisfiable::yes) {
       const Term defined = ~runs.before_traps & ~runs.after_traps;

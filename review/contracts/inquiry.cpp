@@ -41,6 +41,13 @@ bool Inquiry::plainly_never(Term formula) {
   return !model::is_larger(formula, largest_plain_formula) && solve(formula, brief).satisfiable == Satisfiable::no;
 }
 
+bool Inquiry::start_where(Term formula) {
+  const model::Answer& answer = solve(formula, brief);
+  if (answer.satisfiable != Satisfiable::yes) return false;
+  for (const auto& [input, value] : shrink(world_, formula, answer.witness)) start_[input] = value;
+  return true;
+}
+
 const Summary& Inquiry::run(const Program& program, const std::string& function, const Limits& limits) {
   return summaries_.emplace_back(execute(program, function, world_, limits));
 }

@@ -46,6 +46,8 @@ class Inquiry {
   bool never(Term formula) { return solve(formula).satisfiable == model::Satisfiable::no; }
   bool sometimes(Term formula) { return solve(formula).satisfiable == model::Satisfiable::yes; }
 
+  /// If an input that makes `formula` true is easily found, later searches start from there.
+  bool start_where(Term formula);
   /// An input that makes `formula` true and on which the calls replay. The terms of `least` are minimised in order.
   Search find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least = {});
 

@@ -6,6 +6,7 @@
 #include "review/contracts/findings.hpp"
 #include "review/contracts/formats.hpp"
 #include "review/execute/summary.hpp"
+#include "review/system/error.hpp"
 #include "review/system/parallel.hpp"
 
 namespace pmu::review {
@@ -66,7 +67,7 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
 
 }  // namespace
 
-Judgement judge(const Revision& revision, const Profiles& profiles) {
+Judgement judge(const Revision& revision, const Profiles& profiles) try {
   Judgement judgement{.behaviour = Behaviour::same};
   if (!revision.before.ir || !revision.after.ir) {
     with_deep_stack([&] { judgement = whole_file(revision, profiles); });
@@ -76,6 +77,11 @@ Judgement judge(const Revision& revision, const Profiles& profiles) {
     with_deep_stack([&] { judgement = both_sides(revision, profiles, *sides[0], *sides[1]); });
   }
   return judgement;
+} catch (const InputError&) {
+  throw;
+} catch (const std::exception& fault) {
+  // The rest of the series still deserves its answers.
+  return {.undecided = {"the checker failed on " + revision.after.path + ": " + fault.what()}};
 }
 
 Inspection inspect(const Unit& unit, const Profiles& profiles) {

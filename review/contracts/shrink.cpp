@@ -64,6 +64,7 @@ class Shrinker {
 
   /// All at once, or else by halves.
   void simplify(std::span<const Term> inputs) {
+    if (spent_ > budget) return;
     model::Assignment changed = witness_;
     for (const Term input : inputs) changed[input] = simplest(input);
     if (changed == witness_ || accept(std::move(changed)) || inputs.size() == 1) return;
@@ -72,7 +73,7 @@ class Shrinker {
   }
 
   void lower(Term input) {
-    if (witness_[input] == simplest(input) || accept(input, simplest(input))) return;
+    if (spent_ > budget || witness_[input] == simplest(input) || accept(input, simplest(input))) return;
     if (is_pointer(input)) {
       accept(input, 0);
       return;
@@ -95,7 +96,12 @@ class Shrinker {
 }  // namespace
 
 model::Assignment shrink(World& world, Term formula, model::Assignment witness) {
-  return Shrinker(world, formula, std::move(witness)).run();
+  // Each try copies the values, so only the formula's own are given.
+  model::Assignment own;
+  for (const Term input : model::inputs_of(formula)) own.insert(witness.extract(input));
+  model::Assignment shrunk = Shrinker(world, formula, std::move(own)).run();
+  shrunk.merge(witness);
+  return shrunk;
 }
 
 }  // namespace pmu::review::inline symbolic

@@ -91,8 +91,27 @@ Term is_stale(const Update& update) {
   return update.write->guard & ~spec::is_set_anew(word(update.clean), word(update.dirty), word(update.field)).value;
 }
 
+bool takes_event(const Program& program, const std::string& function) {
+  return std::ranges::any_of(program.reachable(function), [&](const std::string& name) {
+    return std::ranges::any_of(program.field_use(name).named, is_configuration);
+  });
+}
+
+bool is_edited(const Setting& setting, const std::string& function) {
+  const Function* old_code = setting.before != nullptr ? setting.before->function(function) : nullptr;
+  const Function* new_code = setting.after->function(function);
+  return old_code != nullptr && new_code != nullptr && old_code->fingerprint != new_code->fingerprint;
+}
+
 std::optional<Case> state_case(Subject& subject, const Summary& run, Source source) {
-  const std::vector<Update> updates = updates_of(subject.world(), run, source);
+  std::vector<Update> updates = updates_of(subject.world(), run, source);
+  // An edited callee that has the event at hand is judged by itself, and more clearly so.
+  std::erase_if(updates, [&](const Update& update) {
+    const std::string& writer = update.write->function;
+    const std::set<std::string>& named = run.program->field_use(writer).named;
+    return writer != subject.name() && is_edited(subject.setting, writer) &&
+           std::ranges::any_of(named, is_configuration);
+  });
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
   if (updates.empty())
     return &run == subject.runs().back() || source == Source::anything ? std::nullopt : std::optional(side);
@@ -117,7 +136,10 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
         const Term anew =
             (old.clean ^ substitute(old.clean, old.other_event)) & ~kept & ~substitute(kept, old.other_event);
         if (old.write->arguments[0] != update.write->arguments[0]) continue;
-        was_set = was_set | model::ite(old.write->guard, model::resize(anew, 64), constant(0, 64));
+        // Old code that was wrong itself may have cleared, by accident, where only too wide a value reaches.
+        const Term meant =
+            subject.inquiry.plainly_never(is_stale(old)) ? anew : anew & ~model::resize(spill_of(update), anew.width());
+        was_set = was_set | model::ite(old.write->guard, model::resize(meant, 64), constant(0, 64));
       }
       survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
     }
@@ -148,14 +170,8 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
 }
 
 void state(Subject& subject) {
-  const Program& program = *subject.setting.after;
-  const auto takes_event = [&](const std::string& name) {
-    return std::ranges::any_of(program.field_use(name).named, is_configuration);
-  };
-  const Function* old_code =
-      subject.setting.before != nullptr ? subject.setting.before->function(subject.name()) : nullptr;
-  const bool edited = old_code != nullptr && old_code->fingerprint != program.function(subject.name())->fingerprint;
-  if (!edited && std::ranges::none_of(program.reachable(subject.name()), takes_event)) return;
+  const bool edited = is_edited(subject.setting, subject.name());
+  if (!edited && !takes_event(*subject.setting.after, subject.name())) return;
   const std::string& cleared = subject.setting.profile.cleared_elsewhere;
   if (!cleared.empty()) subject.result.assumptions.push_back("From the driver's profile: " + cleared);
   // Other values, and bits that a test sets, may be meant to add up. Only old code that cleared them shows a field.

@@ -20,7 +20,7 @@ constexpr unsigned narrowest_counter = 16;
 Term width_by_reader(Subject& subject, const Program& program) {
   std::vector<std::string> readers;
   for (const auto& [name, function] : program.functions()) {
-    if (counter_contract.concerns(program, name) && program.field_use(name).named.contains("hw_perf_event.prev_count"))
+    if (updates_count(program, name) && program.field_use(name).named.contains("hw_perf_event.prev_count"))
       readers.push_back(name);
   }
   if (readers.size() != 1) return {};
@@ -107,8 +107,7 @@ void state(Subject& subject) {
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  const FieldUse& use = program.field_use(function);
-  return use.written.contains("hw_perf_event.prev_count") && !use.written.contains("perf_event.count");
+  return program.field_use(function).written.contains("hw_perf_event.prev_count") && !updates_count(program, function);
 }
 
 }  // namespace

@@ -79,13 +79,14 @@ void Executor::store(const Value& pointer, Term value, bool is_volatile) {
     const Access access = access_to(arm, value.width() / 8);
     const auto& escaping = memory_.locals_in(value);
     escaped_locals_.insert(escaping.begin(), escaping.end());
+    // First, since a store that cannot be modelled must not be on record.
+    state_.memory = memory_.store(state_.memory, access, value);
     record({.kind = Effect::Kind::store,
             .channel = "store",
             .shown = access.label->name,
             .arguments = {value},
             .access = access,
             .is_volatile = is_volatile});
-    state_.memory = memory_.store(state_.memory, access, value);
     return Value();
   });
 }

@@ -1,5 +1,6 @@
 // Calls: those that are run, and those that become effects.
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "review/execute/executor.hpp"
 
@@ -44,6 +45,8 @@ std::vector<Term> Executor::argument_terms(const llvm::CallBase& call) {
 }
 
 std::optional<Executor::Value> Executor::call(const llvm::CallBase& call) {
+  if (summary_.effects.size() > limits_.most_effects && !llvm::isa<llvm::IntrinsicInst>(call))
+    throw Unmodelled("a call far past the change");
   if (call.isInlineAsm()) return call_assembly(call);
   if (const llvm::Function* callee = direct_callee(call)) return call_function(call, *callee);
   return call_pointer(call, state_.path.narrowed(term_of(*call.getCalledOperand())));

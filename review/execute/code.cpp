@@ -104,11 +104,13 @@ std::uint64_t descend(std::uint64_t calls, const llvm::Value* next) { return llv
 
 BlockOperation block_operation(const llvm::Function& callee) {
   llvm::StringRef name = callee.getName();
-  if (!callee.isDeclaration()) return BlockOperation::none;
+  // With no tree, a function of such a name may have been declared with any type.
+  const auto points = [&](unsigned index) { return callee.getArg(index)->getType()->isPointerTy(); };
+  if (!callee.isDeclaration() || callee.arg_size() < 3 || !points(0)) return BlockOperation::none;
   if (name.consume_front("llvm.")) name = name.split('.').first;
   name.consume_front("__");
   if (name == "memset") return BlockOperation::fill;
-  return name == "memcpy" || name == "memmove" ? BlockOperation::copy : BlockOperation::none;
+  return (name == "memcpy" || name == "memmove") && points(1) ? BlockOperation::copy : BlockOperation::none;
 }
 
 const llvm::Value* shift_count(const llvm::User& shift) {

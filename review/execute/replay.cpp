@@ -30,8 +30,15 @@ class Interpreter {
         memory_(*summary.program, world) {}
 
   void check() {
-    load_inputs([](const Input& input) { return input.origin == Origin::memory || input.origin == Origin::garbage; },
-                false);
+    // On a path that is not taken, an index may lead out of its array and onto a field. The field comes first.
+    for (const bool indexed : {false, true}) {
+      load_inputs(
+          [&](const Input& input) {
+            return (input.origin == Origin::memory || input.origin == Origin::garbage) &&
+                   is_indexed(input.address) == indexed;
+          },
+          false);
+    }
     std::vector<APInt> arguments;
     arguments.reserve(summary_.parameters.size());
     for (const Term parameter : summary_.parameters) arguments.push_back(value(parameter));
@@ -63,6 +70,11 @@ class Interpreter {
   APInt value(Term term) {
     const Bits bits = values_(term);
     return {term.width(), {static_cast<std::uint64_t>(bits), static_cast<std::uint64_t>(bits >> 64U)}};
+  }
+
+  bool is_indexed(Term address) const {
+    const Pointer pointer = world_.split(address);
+    return pointer.stem && pointer.stem.op() != model::Op::input;
   }
 
   /// A table's entry has an unknown for the indices outside it, which must not hide the entries inside.

@@ -60,6 +60,8 @@ struct Limits {
   std::function<bool(const std::string&)> summarise;
   /// If not, what follows a loop's bound means nothing, and the formulas are smaller.
   bool summarise_loops = true;
+  /// Past so many effects, a path that calls anything is cut. Those that return early are then cheap to compare.
+  std::size_t most_effects = ~std::size_t{0};
 };
 
 struct Summary {

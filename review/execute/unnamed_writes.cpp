@@ -60,7 +60,7 @@ std::set<std::string> fields_written_unnamed(const Program& program) {
       const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr) continue;
       const llvm::Function* callee = direct_callee(*call);
-      if (callee != nullptr && block_operation(*callee) != BlockOperation::none && call->arg_size() >= 3) {
+      if (callee != nullptr && block_operation(*callee) != BlockOperation::none) {
         add_block(code, *call, fields);
       } else {
         add_sized_arguments(code, *call, fields);

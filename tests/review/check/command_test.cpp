@@ -80,6 +80,18 @@ TEST_CASE("changes that are never compiled are named, and do not pass") {
   CHECK(check(appending("#ifdef CONFIG_X86_64\n#define ADDED 1\n#endif")).status == 0);
 }
 
+TEST_CASE("code that reads user memory is run") {
+  const std::string start = read_file(debian_tree() / file);
+  const auto reading = [&](const std::string& result) {
+    return start +
+           "#include <linux/uaccess.h>\nint added(u32 __user *at)\n{\n\tu32 size;\n\treturn get_user(size, at) ?: " +
+           result + ";\n}\n";
+  };
+  const Outcome outcome = check(mail_of("[PATCH 1/2] Add", diff_of(file, start, reading("size % 8"))) +
+                                mail_of("[PATCH 2/2] Mask", diff_of(file, reading("size % 8"), reading("size & 7"))));
+  CHECK(report_of(outcome, 1)["behaviour"] == "same");
+}
+
 TEST_CASE("a renamed file is compared with its old self") {
   const std::string moved = "arch/x86/events/moved.c";
   const std::string rename =

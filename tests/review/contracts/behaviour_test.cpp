@@ -67,6 +67,15 @@ TEST_CASE("pointers that may be equal") {
        "void f(struct item *p, struct item *q) { [[p->a = 1; q->b = 2;|||q->b = 2; p->a = 1;]] }"},
       {"changed", "two indices",
        "u32 f(struct item *p, int i, int j) { p->row[i] = 1; p->row[j] = 2; return [[p->row[i] |||1]]; }"},
+      {"changed", "the pointers in two elements of an array",
+       "void f(struct chip *chips, int i) { writel(1, chips[ [[i|||i / 2]] ].base); }"},
+      {"changed", "a field, and the element before an array on a path not taken", R"(
+        struct pages { int last; void *first, *others[]; };
+        void *f(struct pages *p, u64 n) {
+          if (n [[>|||>=]] p->last) return 0;
+          if (n == 0) return p->first;
+          return p->others[n - 1];
+        })"},
       {"changed", "two out-parameters", "int f(int *x, int *y) { *x = 1; *y = 2; return [[*x|||1]]; }"},
       {"changed", "two members of a union",
        "u64 f(struct item *p, struct item *q) { p->whole = 1; q->half = 2; return [[p->whole|||1]]; }"},
@@ -173,6 +182,38 @@ TEST_CASE("loops") {
       {"changed or undecided", "a loop that may not end", "void f(u32 x) { [[|||while (x == 9) {}]] }"},
       {"changed or undecided", "an inner loop",
        "void f(u32 n) { for (u32 i = 0; i < n; i++) for (u32 j = 0; j < i; j++) take([[j|||j % 999]]); }"},
+  });
+}
+
+TEST_CASE("a change at the start of a very long function") {
+  std::string rest;
+  for (int step = 0; step < 1200; ++step)
+    rest += "if (ask(" + std::to_string(step) + ")) { x.row[n++ & 3] *= n; fill(&x); }\n";
+  check_all({{"changed", "a refusal dropped",
+              "int f(u64 n) { struct item x; fill(&x); [[if (x.whole >> 63) return -1;|||]]\n"
+              "if (ask(-1)) return -2;\n" +
+                  rest + "return 0; }"}});
+}
+
+TEST_CASE("a changed line that no input reaches proves nothing") {
+  const Judgement judgement = judge_patch("int f(u32 x) {\n if (x > 9 && x < 3)\n  return [[1|||2]];\n return 0;\n}");
+  CHECK(judgement.behaviour == Behaviour::undecided);
+  CHECK_MESSAGE(account_of(judgement).find("no input reaches") != std::string::npos, account_of(judgement));
+}
+
+TEST_CASE("what the solver would choke on stays out of its way") {
+  check_all({
+      {"same", "an unchanged callee with a loop of quotients", R"(
+        static u64 hard(u64 a, u64 b) { while (b) { u64 rest = a % b; a = b; b = rest; } return a; }
+        u64 f(u64 a, u64 b) { return [[hard(a, b) * 2|||hard(a, b) << 1]]; })"},
+      {"same", "a counter's index that is not known", R"(
+        struct unit { struct perf_event *events[64]; u64 used; };
+        void f(struct unit *unit, struct perf_event *event, void *base) {
+          int idx = event->hw.idx;
+          unit->events[idx] = event;
+          unit->used [[|= 1ULL << idx|||= ~(~unit->used & ~(1ULL << idx))]];
+          writeq(unit->events[idx]->hw.config, base + idx * 8);
+        })"},
   });
 }
 

@@ -176,3 +176,7 @@ TEST_CASE("each WRITE_ONCE counts") {
   CHECK(behaviour_of("-\tWRITE_ONCE(event->hw.state, 1);\n \tWRITE_ONCE(event->hw.state, 0);\n") == "changed");
   CHECK(behaviour_of("-\tevent->hw.state = 1;\n+\tWRITE_ONCE(event->hw.state, 1);\n") == "same");
 }
+
+TEST_CASE("memcpy with operands of unknown type is a call like any other") {
+  CHECK(behaviour_of("-\tevent->hw.idx = 1;\n+\tevent->hw.idx = 2;\n \tmemcpy(to, from, 8);\n") == "changed");
+}

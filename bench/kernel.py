@@ -1,23 +1,22 @@
 """Debian's kernel for the benchmarks: patches to it, caches of known state, and Kbuild's own compiles."""
-import difflib
 import os
-import random
 import re
 import shlex
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from driver_edits import OPERATOR_SWAPS, Edit, edits
 from measure import PMUPROOF, Run, run
 
 PACKAGE = "linux-source-6.12"
 VERDICTS = (0, 1, 3)
 SECONDS_A_PATCH = 60
-OPERATOR_SWAPS = {" & ": " | ", " >= ": " > ", " << ": " >> ", " == ": " != ", " |= ": " ^= "}
+CONTEXT_LINES = 3
 
 
 @cache
@@ -41,22 +40,14 @@ def folder(copy_of: Path | None = None) -> Iterator[Path]:
 
 
 def mutants(paths: Sequence[str], count: int, seed: int) -> list[str]:
-    """Mails that each swap one operator. Their hunks do not touch, so they apply alone and on top of each other."""
-    sites = []
-    for path in paths:
-        lines = (tree() / path).read_text().splitlines(keepends=True)
-        last = 0
-        for number, line in enumerate(lines):
-            operator = next((each for each in OPERATOR_SWAPS if each in line), None)
-            is_statement = re.fullmatch(r"\t+(if \(.*\)( \{)?|[a-z_][\w>.-]* \|?= .*;|return .*;)\n", line)
-            if operator and is_statement and number > last + 4:
-                sites.append((path, lines, number, line.replace(operator, OPERATOR_SWAPS[operator], 1)))
-                last = number
-    mails = []
-    for path, lines, number, line in random.Random(seed).sample(sites, count):
-        diff = difflib.unified_diff(lines, [*lines[:number], line, *lines[number + 1:]], f"a/{path}", f"b/{path}")
-        mails.append(f"From 0 Mon Sep 17 00:00:00 2001\nSubject: [PATCH] {path}:{number + 1}\n\n---\n{''.join(diff)}\n")
-    return mails
+    """Mails whose hunks do not touch, so that they apply alone and on top of each other."""
+    chosen: list[Edit] = []
+    for edit in edits(tree(), paths, OPERATOR_SWAPS, seed):
+        if all(other.path != edit.path or abs(other.index - edit.index) > CONTEXT_LINES for other in chosen):
+            chosen.append(edit)
+        if len(chosen) == count:
+            return [each.mail() for each in chosen]
+    raise RuntimeError(f"there are not {count} edits to {paths}")
 
 
 def check(cache_folder: Path, mail: str, *options: object, extra_seconds: float = 0) -> Run:
@@ -78,20 +69,29 @@ def configs_in(cache_folder: Path) -> Iterator[tuple[str, Path]]:
         yield config.read_text().split("# Linux/")[1].split()[0], config
 
 
-def kernel_compiles(architecture: str, config: Path, paths: Sequence[str]) -> dict[str, Run]:
-    """Times the compiler alone, as Kbuild runs it, on those of the files that this configuration builds."""
+@contextmanager
+def kbuild_commands(architecture: str, config: Path, paths: Sequence[str]) -> Iterator[dict[str, list[object]]]:
+    """How Kbuild runs the compiler on each file. The last three words are "-o", the object and the source."""
     with folder() as build:
         shutil.copy(config, build)
         make = ["make", "-C", str(tree()), f"O={build}", "LLVM=-19", f"ARCH={architecture}", "CONFIG_OBJTOOL="]
         run([*make, f"-j{os.cpu_count()}", "olddefconfig", "prepare"])
         objects = {path[:-1] + "o": path for path in paths}
         planned = subprocess.run([*make, "-nk", *objects], capture_output=True, text=True, check=False).stdout
-        compiles = {}
+        commands: dict[str, list[object]] = {}
         for command, target in re.findall(r"; *(clang-19 [^;]* -c -o (\S+) \S+\.c)", planned):
             if target in objects:
                 (build / target).parent.mkdir(parents=True, exist_ok=True)
-                # A file that needs another configuration fails here, and is timed under that one.
-                compiled = run(["env", "-C", build, *shlex.split(command)], exits=(0, 1))
-                if (build / target).exists():
-                    compiles[objects[target]] = compiled
-        return compiles
+                commands[objects[target]] = ["env", "-C", build, *shlex.split(command)]
+        yield commands
+
+
+def kernel_compiles(architecture: str, config: Path, paths: Sequence[str]) -> dict[str, Run]:
+    """Times the compiler alone, on those of the files that this configuration builds."""
+    compiles = {}
+    with kbuild_commands(architecture, config, paths) as commands:
+        for path, command in commands.items():
+            # A file that needs another configuration fails here, and is timed under that one.
+            with suppress(RuntimeError):
+                compiles[path] = run(command)
+    return compiles

@@ -11,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PMUPROOF = ROOT / "build" / "pmuproof"
+CBMC_REFUTED = 10
+NO_CBMC = "cbmc is not on the PATH"
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,11 @@ def run(command: Sequence[object], limit: float = 3600, exits: Sequence[int] = (
     return Run(min(seconds, limit), usage.ru_maxrss / 1024, text, seconds >= limit)
 
 
-def fastest(command: Sequence[object], times: int = 3, exits: Sequence[int] = (0,)) -> Run:
-    return min((run(command, exits=exits) for _ in range(times)), key=lambda one: one.seconds)
+def fastest(command: Sequence[object], times: int = 3, exits: Sequence[int] = (0,), limit: float = 3600) -> Run:
+    """A run of many seconds is steady enough by itself."""
+    first = run(command, limit, exits)
+    more = [run(command, limit, exits) for _ in range(times - 1 if first.seconds < 5 else 0)]
+    return min([first, *more], key=lambda one: one.seconds)
 
 
 def total(runs: Iterable[Run]) -> Run:
@@ -59,15 +64,10 @@ def total(runs: Iterable[Run]) -> Run:
     return Run(sum(one.seconds for one in listed), max(one.peak_mib for one in listed))
 
 
-def print_rows(title: str, rows: Sequence[Row]) -> None:
+def print_row(row: Row) -> None:
     def cost(one: Run | None) -> str:
         return f"{one.seconds:8.3f} s {one.peak_mib:5.0f} MiB" if one else ""
 
-    work = max((len(row.work) for row in rows), default=0)
-    beside = max((len(row.beside) for row in rows), default=0)
-    print(f"{title}:")
-    for row in rows:
-        ratio = f"{row.theirs.seconds / row.ours.seconds:7.1f}x" if row.theirs else ""
-        target = f"(target: {row.target})" if row.target else ""
-        print(f"  {row.work:{work}} {cost(row.ours)}   {row.beside:{beside}} {cost(row.theirs)} {ratio} {target}".rstrip())
-    print(flush=True)
+    ratio = f"{row.theirs.seconds / row.ours.seconds:7.2f}x" if row.theirs else ""
+    target = f"(target: {row.target})" if row.target else ""
+    print(f"  {row.work:52} {cost(row.ours)}   {row.beside:26} {cost(row.theirs)} {ratio} {target}".rstrip(), flush=True)

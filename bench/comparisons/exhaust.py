@@ -7,9 +7,8 @@ from pathlib import Path
 from measure import PMUPROOF, ROOT, Row, fastest, run
 
 # Below this, a run is mostly start-up.
-SHORTEST_SCALAR_RUN = 0.3
-# The scalar runs stop at this width, or they would take a quarter of an hour.
-WIDTH = 15
+SHORTEST_SCALAR_RUN = 0.5
+WIDEST = 16
 
 
 def freeze_read() -> Iterator[Row]:
@@ -27,15 +26,18 @@ def freeze_read() -> Iterator[Row]:
             yield Row(f"freeze.read, {instructions}", ours, "a scalar -O2 loop", scalar, target)
 
 
-def others() -> Iterator[Row]:
-    for obligation in json.loads(run([PMUPROOF, "list", "--json"]).output)["obligations"]:
-        command = [PMUPROOF, "exhaust", obligation["name"], "--max-width", WIDTH]
-        scalar = run([*command, "--instructions", "scalar", "--jobs", 1])
+def beside_scalar(name: str) -> Iterator[Row]:
+    """At the first width where the scalar run is long enough to time; at 16 bits, some would take minutes."""
+    for width in range(1, WIDEST + 1):
+        command = [PMUPROOF, "exhaust", name, "--max-width", width, "--json"]
+        scalar = run([*command, "--instructions", "scalar", "--jobs", 1], exits=(0, 3))
         if scalar.seconds >= SHORTEST_SCALAR_RUN:
-            yield Row(obligation["name"], fastest(command), "its scalar run", scalar, "8x")
+            yield Row(f"{name}, to {width} bits", fastest(command, exits=(0, 3)), "its scalar run", scalar, "8x")
+            return
 
 
 def rows() -> Iterator[Row]:
     yield from freeze_read()
-    yield from sorted(others(), key=lambda row: row.theirs.seconds / row.ours.seconds if row.theirs else 0)
+    for obligation in json.loads(run([PMUPROOF, "list", "--json"]).output)["obligations"]:
+        yield from beside_scalar(obligation["name"])
     yield Row("all obligations", run([PMUPROOF, "exhaust"]))

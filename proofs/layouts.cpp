@@ -15,17 +15,19 @@ struct EveryField {
     // Enumerated words have few bits. Their complement fills the high fields too.
     const W word = select(c.flag("complemented"), ~low_word, low_word);
     Truth<W> right = always<W>();
+    // Equations are gathered as the bits in which their sides differ: lanes compare more slowly than they xor.
+    W differing = 0;
     boost::hana::for_each(Table::fields, [&](auto field) {
       constexpr u64 mask = field.format.mask;
       const Truth<W> fits = value <= spec::highest(u64{std::popcount(mask)});
       const Packed<W> packed = field.template set<W>(word, value);
       const W expected = select(fits, field.template with<W>(word, value), word);
-      right = right && packed.accepted == fits && packed.word == expected &&
-              spec::same_outside(packed.word, word, W(mask)) &&
-              spec::implies(fits, field.template get<W>(packed.word) == value) &&
-              field.template get<W>(word) == spec::field_value(word, mask);
+      right = right && packed.accepted == fits;
+      differing = differing | (packed.word ^ expected) | ((packed.word ^ word) & ~mask) |
+                  select(fits, field.template get<W>(packed.word) ^ value, W(0)) |
+                  (field.template get<W>(word) ^ spec::field_value(word, mask));
     });
-    return right;
+    return right && differing == 0;
   }
 };
 

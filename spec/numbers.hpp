@@ -48,7 +48,9 @@ constexpr Truth<W> fits(const W& value, const W& width) {
 /// Whether the value is a multiple of 2^`bits`.
 template <Word W>
 constexpr Truth<W> is_aligned(const W& value, const W& bits) {
-  return (value & highest(bits)) == 0;
+  const Truth<W> within_word = bits < word_bits<W>();
+  const W multiples = select(within_word, ~W(0) << select(within_word, bits, W(0)), W(0));
+  return (value & ~multiples) == 0;
 }
 
 template <Word W>

@@ -2,6 +2,7 @@
 from collections.abc import Iterator
 
 import kernel
+from driver_edits import sources_under
 from measure import Row, Run, total
 
 SHORT = 30
@@ -9,8 +10,9 @@ LONG = 300
 
 
 def rows() -> Iterator[Row]:
-    files = [str(path.relative_to(kernel.tree())) for path in sorted(kernel.tree().glob("arch/x86/events/**/*.c"))]
-    mails = kernel.mutants(files, LONG, seed=2)
+    files = sources_under(kernel.tree(), "arch/x86/events")
+    scattered = kernel.mutants(files, LONG, seed=2)
+    focused = kernel.mutants(sources_under(kernel.tree(), "arch/x86/events/amd"), SHORT, seed=2)
     with kernel.folder() as prepared:
         kernel.prepare(prepared)
 
@@ -21,7 +23,9 @@ def rows() -> Iterator[Row]:
                 raise RuntimeError(f"a check took over {kernel.SECONDS_A_PATCH} s a patch")
             return total(done)
 
-        short = timed(["".join(mails[:SHORT])])
-        yield Row(f"{SHORT} patches", short, f"{SHORT} single checks", timed(mails[:SHORT]), "2x")
+        singly = f"{SHORT} single checks"
+        yield Row(f"{SHORT} patches to one vendor's drivers", timed(["".join(focused)]), singly, timed(focused), "2x")
+        short = timed(["".join(scattered[:SHORT])])
+        yield Row(f"{SHORT} patches all over x86", short, singly, timed(scattered[:SHORT]), "2x")
         in_step = Run(short.seconds * LONG / SHORT, short.peak_mib)
-        yield Row(f"{LONG} patches", timed(["".join(mails)]), f"{LONG // SHORT} times the {SHORT}", in_step, "1x")
+        yield Row(f"{LONG} such patches", timed(["".join(scattered)]), f"{LONG // SHORT} times the {SHORT}", in_step, "1x")

@@ -22,6 +22,19 @@ void report_in_order(std::size_t count, const std::function<PatchReport(std::siz
   });
 }
 
+/// Those that the series has more than two versions of.
+std::set<std::string> busy_files_of(const std::vector<Step>& steps) {
+  std::map<std::string, std::set<std::string>> patched_versions;
+  for (const Step& step : steps) {
+    for (const auto& [path, file] : step.after.patched()) patched_versions[path].insert(step.after.fingerprint(path));
+  }
+  std::set<std::string> busy;
+  for (const auto& [path, versions] : patched_versions) {
+    if (versions.size() > 1) busy.insert(path);
+  }
+  return busy;
+}
+
 }  // namespace
 
 void check_series(const std::vector<Patch>& patches, const Workspace& workspace, const Profiles& profiles,
@@ -35,9 +48,11 @@ void check_series(const std::vector<Patch>& patches, const Workspace& workspace,
                                    quoted_line(patch.subject), workspace.tree().root().string(), failure.what()));
     }
   }
+  const std::set<std::string> busy_files = busy_files_of(steps);
   report_in_order(
       patches.size(),
-      [&](std::size_t index) { return check_in_tree(patches[index], steps[index], workspace, profiles); }, sink);
+      [&](std::size_t index) { return check_in_tree(patches[index], steps[index], busy_files, workspace, profiles); },
+      sink);
 }
 
 void check_mails(const std::vector<Patch>& patches, const MailOnly& options, const Profiles& profiles,

@@ -3,11 +3,27 @@
 #include "review/system/error.hpp"
 
 namespace pmu::review {
+namespace {
 
-void compare(Comparison& comparison, const Step& step, Preamble preamble, const Workspace& workspace,
+/// Two plain compiles side by side are done before a preamble is. A file that is patched again will be so once more.
+Preamble preamble_for(const Comparison& comparison, const Step& step, Reuse reuse) {
+  if (reuse != Reuse::perhaps) return reuse == Reuse::often ? Preamble::precompiled : Preamble::plain;
+  if (comparison.before.path.empty() || comparison.after.path.empty()) return Preamble::plain;
+  const auto had = [&](Preamble preamble) {
+    return is_compiled(step.before, comparison.before.path, comparison.target, preamble);
+  };
+  if (!had(Preamble::plain)) return had(Preamble::precompiled) ? Preamble::precompiled : Preamble::plain;
+  return is_compiled(step.after, comparison.after.path, comparison.target, Preamble::plain) ? Preamble::plain
+                                                                                            : Preamble::precompiled;
+}
+
+}  // namespace
+
+void compare(Comparison& comparison, const Step& step, Reuse reuse, const Workspace& workspace,
              const Profiles& profiles) {
   auto& [before, after, architecture, is_patched, target, judgement] = comparison;
   target = workspace.target_for(after.path.empty() ? step.before : step.after, comparison.path(), *architecture);
+  const Preamble preamble = preamble_for(comparison, step, reuse);
   for_each_index(2, [&](std::size_t index) {
     Comparison::Side& side = index == 0 ? comparison.before : comparison.after;
     if (side.path.empty()) return;

@@ -27,8 +27,11 @@ struct Comparison {
   const std::string& path() const { return after.path.empty() ? before.path : after.path; }
 };
 
+/// How often a file will be compiled with the headers that it has now.
+enum class Reuse : std::uint8_t { never, perhaps, often };
+
 /// Fills in the target, both compilations and the judgement.
-void compare(Comparison& comparison, const Step& step, Preamble preamble, const Workspace& workspace,
+void compare(Comparison& comparison, const Step& step, Reuse reuse, const Workspace& workspace,
              const Profiles& profiles);
 
 }  // namespace pmu::review

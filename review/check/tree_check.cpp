@@ -20,8 +20,9 @@ constexpr std::size_t most_users = 40;
 
 class TreeCheck {
  public:
-  TreeCheck(const Patch& patch, const Step& step, const Workspace& workspace, const Profiles& profiles)
-      : step_(step), workspace_(workspace), profiles_(profiles), tally_(patch) {
+  TreeCheck(const Patch& patch, const Step& step, const std::set<std::string>& busy_files, const Workspace& workspace,
+            const Profiles& profiles)
+      : step_(step), busy_files_(busy_files), workspace_(workspace), profiles_(profiles), tally_(patch) {
     for (const FileChange& change : patch.files) {
       if (contains(change.path(), "Kconfig") || contains(change.path(), "Makefile")) changes_build_rules_ = true;
       const bool is_known = std::ranges::any_of(edits_, [&](const Edit& each) { return each.path() == change.path(); });
@@ -160,8 +161,11 @@ class TreeCheck {
   void compare_planned() {
     const bool changes_header = std::ranges::any_of(edits_, [](const Edit& each) { return is_header(each.path()); });
     for_each_index(comparisons_.size() - compared_, [&](std::size_t index) {
-      compare(comparisons_[compared_ + index], step_, changes_header ? Preamble::plain : Preamble::precompiled,
-              workspace_, profiles_);
+      Comparison& each = comparisons_[compared_ + index];
+      const Reuse reuse = changes_header                      ? Reuse::never
+                          : busy_files_.contains(each.path()) ? Reuse::often
+                                                              : Reuse::perhaps;
+      compare(each, step_, reuse, workspace_, profiles_);
     });
     for (; compared_ < comparisons_.size(); ++compared_) {
       const Comparison& each = comparisons_[compared_];
@@ -232,6 +236,7 @@ class TreeCheck {
   }
 
   const Step& step_;
+  const std::set<std::string>& busy_files_;
   const Workspace& workspace_;
   const Profiles& profiles_;
   Tally tally_;
@@ -246,8 +251,9 @@ class TreeCheck {
 
 }  // namespace
 
-PatchReport check_in_tree(const Patch& patch, const Step& step, const Workspace& workspace, const Profiles& profiles) {
-  return TreeCheck(patch, step, workspace, profiles).run();
+PatchReport check_in_tree(const Patch& patch, const Step& step, const std::set<std::string>& busy_files,
+                          const Workspace& workspace, const Profiles& profiles) {
+  return TreeCheck(patch, step, busy_files, workspace, profiles).run();
 }
 
 }  // namespace pmu::review

@@ -6,7 +6,8 @@
 
 namespace pmu::review {
 
-/// Checks one patch, which `step` has applied, on the real files.
-PatchReport check_in_tree(const Patch& patch, const Step& step, const Workspace& workspace, const Profiles& profiles);
+/// Checks one patch, which `step` has applied, on the real files. Its series changes `busy_files` again and again.
+PatchReport check_in_tree(const Patch& patch, const Step& step, const std::set<std::string>& busy_files,
+                          const Workspace& workspace, const Profiles& profiles);
 
 }  // namespace pmu::review

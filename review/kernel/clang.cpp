@@ -124,6 +124,8 @@ ClangResult run_clang(const ClangJob& job) {
   const Outcome outcome = run({.arguments = command_line(job, folder.path()),
                                .input = fmt::format("#include \"{}{}\"\n", source_root, job.path),
                                .folder = folder.path(),
+                               // Huge pages spare Clang most of its page faults.
+                               .environment = {"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"},
                                .time_limit = time_limit,
                                .memory_limit = memory_limit});
   ClangResult result{.ok = outcome.ok(), .diagnostics = tidy(outcome.errors)};

@@ -30,7 +30,7 @@ class Build {
 
   Compiled compile(Preamble preamble) {
     const std::string text = snapshot_.read(job_.path).value_or("");
-    const Result result = cached(preamble == Preamble::plain ? "unit" : "body", text, [&] {
+    const Result result = cached(kind_of(preamble), text, [&] {
       std::optional<Result> quick = preamble == Preamble::plain ? std::nullopt : after_preamble(text);
       return quick ? std::move(*quick) : run(job_, text);
     });
@@ -38,7 +38,13 @@ class Build {
     return {std::make_shared<const std::string>(read_file(result.entry.path))};
   }
 
+  bool is_cached(Preamble preamble) const {
+    return memo_for(key_of(kind_of(preamble), snapshot_.read(job_.path).value_or(""))).find().has_value();
+  }
+
  private:
+  static std::string kind_of(Preamble preamble) { return preamble == Preamble::plain ? "unit" : "body"; }
+
   struct Result {
     Memo::Entry entry;
     std::string error;
@@ -108,10 +114,18 @@ class Build {
     return found == resources().end() ? "" : digest({found->text});
   }
 
+  std::string key_of(const std::string& kind, const std::string& text) const {
+    return digest({kind, clang_identity(), job_.path, joined(job_.flags, "\n"), text});
+  }
+
+  Memo memo_for(const std::string& key) const {
+    return {key, [this](const std::string& input) { return fingerprint(input); }};
+  }
+
   template <class Make>
   Result cached(const std::string& kind, const std::string& text, const Make& make) {
-    const std::string key = digest({kind, clang_identity(), job_.path, joined(job_.flags, "\n"), text});
-    const Memo memo(key, [&](const std::string& input) { return fingerprint(input); });
+    const std::string key = key_of(kind, text);
+    const Memo memo = memo_for(key);
     if (auto found = memo.find()) return {std::move(*found)};
     // Whoever wants the same waits for it. Keys share a few hundred locks; each kind has its own, as they nest.
     const Descriptor lock = lock_name(kind + key.substr(0, 2));
@@ -136,6 +150,10 @@ class Build {
 
 Compiled compile_file(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble) {
   return Build(snapshot, path, target).compile(preamble);
+}
+
+bool is_compiled(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble) {
+  return Build(snapshot, path, target).is_cached(preamble);
 }
 
 std::set<std::size_t> live_branches(const Snapshot& snapshot, const std::string& path, const Target& target,

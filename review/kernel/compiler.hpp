@@ -21,7 +21,7 @@ struct Target {
 
 enum class Preamble : std::uint8_t {
   plain,
-  precompiled,  ///< pays from the second compile of a file with the same headers
+  precompiled,  ///< pays from the third compile of a file with the same headers
 };
 
 struct Compiled {
@@ -30,6 +30,9 @@ struct Compiled {
 };
 
 Compiled compile_file(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);
+
+/// Whether `compile_file` would find its result in the cache.
+bool is_compiled(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);
 
 /// Of the `branches` in `file`, the indices of those that are compiled when `path` is.
 std::set<std::size_t> live_branches(const Snapshot& snapshot, const std::string& path, const Target& target,

@@ -10,6 +10,7 @@
 #include "review/system/digest.hpp"
 #include "review/system/error.hpp"
 #include "review/system/files.hpp"
+#include "review/system/parallel.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
@@ -109,9 +110,10 @@ void trim_cache(std::uintmax_t most_bytes) {
 }
 
 fs::path Memo::entry_for(const std::vector<std::string>& inputs) const {
-  std::string state;
-  for (const std::string& input : inputs) state.append(input).append("=").append(fingerprint_(input)).append("\n");
-  return cache_entry(digest({key_, state}));
+  std::vector<std::string> states(inputs.size());
+  for_each_index(inputs.size(),
+                 [&](std::size_t index) { states[index] = inputs[index] + "=" + fingerprint_(inputs[index]); });
+  return cache_entry(digest({key_, joined(states, "\n")}));
 }
 
 std::optional<Memo::Entry> Memo::find() const {

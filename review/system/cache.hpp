@@ -36,7 +36,7 @@ void trim_cache(std::uintmax_t most_bytes = std::uintmax_t{4} << 30);
 /// Work whose inputs are known only once it is done, as a compile's headers are.
 class Memo {
  public:
-  /// Tells an input's present content by a digest, or by an empty text if it does not exist.
+  /// Tells an input's present content by a digest, or by an empty text if it does not exist. Runs on many threads.
   using Fingerprint = std::function<std::string(const std::string& input)>;
 
   struct Entry {

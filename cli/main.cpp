@@ -2,12 +2,14 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/terminal.hpp"
 #include "proofs/version.hpp"
+#include "review/system/fatal.hpp"
 #include "review/system/text.hpp"
 #include "review/version.hpp"
 
@@ -88,6 +90,11 @@ Exit run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using pmu::cli::Exit;
+  // LLVM would abort, or exit with the code for "refuted".
+  pmu::review::on_fatal_error([](const char* reason) {
+    std::cerr << "pmuproof: " << reason << '\n';
+    std::_Exit(static_cast<int>(Exit::bad_input));
+  });
   try {
     const Exit outcome = pmu::cli::run(argc, argv);
     // A report lost to a full disk must not look like a pass.

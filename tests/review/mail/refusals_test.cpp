@@ -84,11 +84,11 @@ TEST_CASE("a path that leaves the tree is refused") {
 
 namespace {
 
-Outcome check_within_caps(const std::string& input) {
+Outcome check_within_caps(const std::string& input, [[maybe_unused]] std::uint64_t mebibytes = 1024) {
   Command command = pmuproof_command({"check", "-", "--jobs", "1"}, input);
   command.time_limit = std::chrono::minutes(1);
 #ifndef PMUPROOF_SANITIZED  // ASan reserves terabytes of addresses
-  command.memory_limit = std::uint64_t{1} << 30;
+  command.memory_limit = mebibytes << 20;
 #endif
   return run(command);
 }
@@ -103,6 +103,15 @@ TEST_CASE("a claim that is too hard is undecided within 1 GiB and a minute") {
   CHECK_MESSAGE(outcome.status == 3, outcome.errors);
   CHECK_CONTAINS(outcome.output, "the solver's limit was reached");
 }
+
+#ifndef PMUPROOF_SANITIZED
+TEST_CASE("too little memory is an error, not a verdict") {
+  const Outcome outcome = check_within_caps(
+      diff_of("kernel/events/x.c", "int f(void)\n{\n\treturn 0;\n}\n", "int f(void)\n{\n\treturn 1;\n}\n"), 500);
+  CHECK(outcome.status == 2);
+  CHECK_CONTAINS(outcome.errors, "pmuproof: ");
+}
+#endif
 
 TEST_CASE("the limits hold within 1 GiB and a minute") {
   const auto capped = [](const std::string& input) {

@@ -46,6 +46,9 @@ enum class Op : std::uint8_t {
   trunc,
 };
 
+constexpr bool is_shift(Op op) { return op == Op::shl || op == Op::lshr || op == Op::ashr; }
+constexpr bool multiplies_or_divides(Op op) { return op >= Op::mul && op <= Op::srem; }
+
 class Term;
 
 struct Node {

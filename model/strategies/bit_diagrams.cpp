@@ -18,10 +18,8 @@ constexpr std::uint64_t steps_per_solver_step = 5;
 /// The diagrams are built by recursion, as deep as there are bits.
 constexpr std::size_t most_input_bits = 4096;
 
-bool is_shift(Op op) { return op == Op::shl || op == Op::lshr || op == Op::ashr; }
-
 bool is_translatable(Term term) {
-  return term.op() < Op::mul || term.op() > Op::srem || (term.op() == Op::mul && term[1].is_constant());
+  return !multiplies_or_divides(term.op()) || (term.op() == Op::mul && term[1].is_constant());
 }
 
 struct InputBit {

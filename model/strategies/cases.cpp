@@ -20,8 +20,7 @@ Term core_of(Term amount) {
 Term width_input(Term formula) {
   std::map<std::uint32_t, std::pair<unsigned, Term>> votes;
   for (const Term term : subterms_outside_inputs(formula)) {
-    const bool shifts = term.op() == Op::shl || term.op() == Op::lshr || term.op() == Op::ashr;
-    if (!shifts || term[1].is_constant()) continue;
+    if (!is_shift(term.op()) || term[1].is_constant()) continue;
     std::vector<Term> inputs = subterms_outside_inputs(term[1]);
     std::erase_if(inputs, [](Term used) { return used.op() != Op::input; });
     const Term decider = inputs.size() == 1 ? inputs[0] : core_of(term[1]);

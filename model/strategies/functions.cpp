@@ -135,7 +135,7 @@ Answer by_abstraction(Term formula, unsigned steps) {
   bool found_any = false;
   for (const Term term : subterms(formula)) {
     const Op op = term.op();
-    if (op != Op::mul && op != Op::udiv && op != Op::urem && op != Op::sdiv && op != Op::srem) {
+    if (!multiplies_or_divides(op)) {
       abstract[term] = rebuilt(term, abstract);
       continue;
     }

@@ -55,8 +55,8 @@ Term differ(Term a, Term b) {
   Substitution unread;
   for (const Term term : subterms_outside_inputs(b)) {
     const Op op = term.op();
-    const bool shifts = (op == Op::shl || op == Op::lshr || op == Op::ashr) && !term[1].is_constant();
-    if (shared.contains(term) && (shifts || (op >= Op::mul && op <= Op::srem))) {
+    const bool shifts = is_shift(op) && !term[1].is_constant();
+    if (shared.contains(term) && (shifts || multiplies_or_divides(op))) {
       unread[term] =
           input("\1shared " + std::to_string(term.id()), term.width()) & constant(term.maybe_ones(), term.width());
     }

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "review/kernel/scope.hpp"
+#include "review/system/lists.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
@@ -101,7 +102,7 @@ class Tracer {
  private:
   void add(const std::vector<std::string>& files) {
     for (const std::string& path : files) {
-      if (std::ranges::find(users_.files, path) == users_.files.end()) users_.files.push_back(path);
+      add_once(users_.files, path);
     }
   }
 
@@ -152,7 +153,7 @@ class Tracer {
     for (std::size_t known = 0; known < all.size();) {
       known = all.size();
       for (const std::string& path : including(headers_, all)) {
-        if (std::ranges::find(all, path) == all.end()) all.push_back(path);
+        add_once(all, path);
       }
       if (all.size() > most_headers) {
         all.resize(known);

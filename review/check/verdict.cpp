@@ -4,14 +4,15 @@
 
 #include "review/kernel/scope.hpp"
 #include "review/mail/paths.hpp"
+#include "review/system/lists.hpp"
 #include "review/system/order.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
 namespace {
 
-void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (!item.empty() && std::ranges::find(list, item) == list.end()) list.push_back(item);
+void add_unless_empty(std::vector<std::string>& list, const std::string& item) {
+  if (!item.empty()) add_once(list, item);
 }
 
 /// An assumption such as "unknown functions: f, g". Those with the same label are shown as one.
@@ -89,7 +90,7 @@ bool is_judged(const std::string& path) {
 }
 
 void Tally::add(const Judgement& judgement, const std::string& architecture) {
-  add_once(report_.architectures, architecture);
+  add_unless_empty(report_.architectures, architecture);
   if (judgement.behaviour == Behaviour::undecided) has_gap_ = true;
   if (judgement.behaviour != Behaviour::same) all_compared_ = false;
   const std::size_t earlier_differences = report_.differences.size();
@@ -102,7 +103,7 @@ void Tally::add(const Judgement& judgement, const std::string& architecture) {
   }
   const std::size_t earlier_findings = report_.findings.size();
   for (const Finding& finding : judgement.findings) add(finding, architecture, earlier_findings);
-  for (const std::string& why : judgement.undecided) add_once(report_.undecided, why);
+  for (const std::string& why : judgement.undecided) add_unless_empty(report_.undecided, why);
   for (const std::string& name : judgement.checked) mention(name);
   for (const std::string& assumption : judgement.assumptions) assume(assumption);
 }
@@ -120,23 +121,23 @@ void Tally::add(const Finding& finding, const std::string& architecture, std::si
   } else if (gravity(finding) > gravity(*known)) {
     *known = {finding};
   }
-  if (gravity(finding) == gravity(*known)) add_once(known->architectures, architecture);
+  if (gravity(finding) == gravity(*known)) add_unless_empty(known->architectures, architecture);
 }
 
 void Tally::add_gap(const std::string& why) {
   has_gap_ = true;
   all_compared_ = false;
-  add_once(report_.undecided, why);
+  add_unless_empty(report_.undecided, why);
 }
 
 void Tally::add_other_files() {
   for (const FileChange& change : report_.patch.files) {
     for (const std::string& path : {change.old_path, change.new_path}) {
       if (path.empty() || is_judged(path)) continue;
-      add_once(report_.not_checked, path + " (" + kind_of(path) + ")");
+      add_unless_empty(report_.not_checked, path + " (" + kind_of(path) + ")");
       if (is_document(path)) continue;
       all_compared_ = false;
-      add_once(report_.undecided, "what the change to " + path + " does is not known");
+      add_unless_empty(report_.undecided, "what the change to " + path + " does is not known");
     }
   }
 }
@@ -146,16 +147,16 @@ void Tally::assume(const std::string& assumption) {
   for (std::string& known : report_.assumptions) {
     std::optional<NameList> list = name_list(known);
     if (!more || !list || list->label != more->label) continue;
-    for (const std::string& name : more->names) add_once(list->names, name);
+    for (const std::string& name : more->names) add_unless_empty(list->names, name);
     known = list->label + joined(list->names, ", ");
     return;
   }
-  add_once(report_.assumptions, assumption);
+  add_unless_empty(report_.assumptions, assumption);
 }
 
-void Tally::leave_out(const std::string& what) { add_once(report_.not_checked, what); }
+void Tally::leave_out(const std::string& what) { add_unless_empty(report_.not_checked, what); }
 
-void Tally::mention(const std::string& what_was_checked) { add_once(report_.checked, what_was_checked); }
+void Tally::mention(const std::string& what_was_checked) { add_unless_empty(report_.checked, what_was_checked); }
 
 PatchReport Tally::finish() && {
   PatchReport& report = report_;

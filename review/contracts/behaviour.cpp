@@ -6,6 +6,7 @@
 
 #include "review/contracts/equivalence.hpp"
 #include "review/contracts/inquiry.hpp"
+#include "review/system/lists.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -51,8 +52,7 @@ class BehaviourJudge {
         return known.function == comparison.difference.function;
       };
       if (comparison.behaviour == Behaviour::undecided) {
-        if (std::ranges::count(judgement_.undecided, comparison.reason) == 0)
-          judgement_.undecided.push_back(comparison.reason);
+        add_once(judgement_.undecided, comparison.reason);
         // After a difference, the rest is only more detail.
         if (!judgement_.differences.empty()) break;
       } else if (comparison.behaviour == Behaviour::changed &&
@@ -100,7 +100,7 @@ class BehaviourJudge {
       comparison.reason = "the layout of " + field + " changed";
     } else {
       comparison = compare_function(setting_, name, to_run_, steps);
-      if (std::ranges::count(judgement_.checked, name) == 0) judgement_.checked.push_back(name);
+      add_once(judgement_.checked, name);
     }
     if (comparison.behaviour == Behaviour::undecided) comparison.reason = name + ": " + comparison.reason;
     return comparisons_[name] = std::move(comparison);

@@ -31,7 +31,7 @@ void match_renamed(const std::map<std::string, Item>& before, const std::map<std
   }
 }
 
-void undo_renames(const Program& before, Program& after) {
+void undo_renames(const Program& before, Program& after, Changes& changes) {
   // A renamed callee shows its caller to be a mere rename only in the next round.
   for (int round = 0; round < 4; ++round) {
     std::map<std::string, std::string> old_names;
@@ -55,6 +55,7 @@ void undo_renames(const Program& before, Program& after) {
     if (old_names.empty()) match_renamed(before.functions(), after.functions(), same_role, old_names);
     if (old_names.empty()) return;
     after.rename(old_names);
+    for (const auto& [name, old_name] : old_names) changes.new_names[old_name] = name;
   }
 }
 
@@ -179,7 +180,7 @@ std::multiset<std::string> assembly_lines(const Program& program) {
 
 Changes find_changes(Program& before, Program& after) {
   Changes changes;
-  undo_renames(before, after);
+  undo_renames(before, after, changes);
   changes.moved_fields = after.adopt_layout(before);
   find_changed_functions(before, after, changes);
   find_changed_data(before, after, changes);

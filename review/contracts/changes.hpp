@@ -15,6 +15,8 @@ struct Changes {
   /// Fields that moved or changed their size, and that the two sides cannot be made to agree on.
   std::set<std::string> moved_fields;
   std::vector<std::string> undecided;
+  /// What the patch calls the things that it renamed, by their old names.
+  std::map<std::string, std::string> new_names;
 };
 
 /// First gives what the patch only renamed its old name in `after`.

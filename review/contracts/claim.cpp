@@ -6,6 +6,7 @@
 
 #include "review/contracts/inlining.hpp"
 #include "review/contracts/stand_ins.hpp"
+#include "review/report/report.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -131,7 +132,7 @@ class Trial {
     }
     subject_.met_loop_bound |= strange.impossible() && !run.past_bound.is_false();
     return strange.impossible() && !run.past_bound.is_false()
-               ? "the loop at " + place_name(run.first_bound) + " was followed only up to the loop bound"
+               ? "the loop at " + describe(run.first_bound) + " was followed only up to the loop bound"
                : strange.obstacle;
   }
 

@@ -121,8 +121,7 @@ class CounterClaims {
   static bool only_shifts(Term delta, Term input) {
     model::Substitution counts;
     for (const Term term : model::subterms(delta)) {
-      const bool shifts = term.op() == Op::shl || term.op() == Op::lshr || term.op() == Op::ashr;
-      if (shifts && !term[1].is_constant()) counts[term[1]] = model::constant(1, term.width());
+      if (is_shift(term.op()) && !term[1].is_constant()) counts[term[1]] = model::constant(1, term.width());
     }
     return std::ranges::count(value_inputs(model::substitute(delta, counts)), input) == 0;
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "review/system/lists.hpp"
+
 namespace pmu::review::inline symbolic {
 namespace {
 
@@ -20,8 +22,6 @@ std::string signed_number(Bits value, unsigned width) {
   return value >> (width - 1) != 0 ? "-" + number(-value & model::all_ones(width)) : number(value);
 }
 
-std::string place_name(const Location& location) { return fmt::format("{}:{}", location.path, location.line); }
-
 void add_value(NamedValues& values, const std::string& name, std::string value) {
   std::string unique = name;
   const auto taken = [&] { return std::ranges::find(values, unique, &NamedValues::value_type::first) != values.end(); };
@@ -31,9 +31,7 @@ void add_value(NamedValues& values, const std::string& name, std::string value) 
 
 std::string Describer::name_of(Term pointer) {
   const std::string& name = world_.find(pointer)->label->name;
-  std::vector<Term>& namesakes = pointers_shown_[name];
-  if (std::ranges::count(namesakes, pointer) == 0) namesakes.push_back(pointer);
-  const auto earlier = std::ranges::find(namesakes, pointer) - namesakes.begin();
+  const std::size_t earlier = add_once(pointers_shown_[name], pointer);
   return earlier == 0 ? name : fmt::format("{} ({})", name, earlier + 1);
 }
 

@@ -10,8 +10,6 @@ namespace pmu::review::inline symbolic {
 /// Decimal if small, otherwise hexadecimal.
 std::string number(Bits value);
 std::string signed_number(Bits value, unsigned width);
-std::string place_name(const Location& location);
-
 class Describer {
  public:
   Describer(World& world, const model::Assignment& witness) : world_(world), values_(witness) {}

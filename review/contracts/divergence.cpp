@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "review/system/lists.hpp"
+
 namespace pmu::review::inline symbolic {
 namespace {
 
@@ -30,19 +32,10 @@ std::vector<const Effect*> unmatched(std::span<const Effect* const> a, std::span
   std::size_t i = 0;
   std::size_t j = 0;
   if (a.size() * b.size() <= largest_alignment) {
-    std::vector<std::vector<std::uint16_t>> common(a.size() + 1, std::vector<std::uint16_t>(b.size() + 1));
-    for (std::size_t x = a.size(); x-- > 0;) {
-      for (std::size_t y = b.size(); y-- > 0;) {
-        common[x][y] =
-            identical(*a[x], *b[y]) ? common[x + 1][y + 1] + 1 : std::max(common[x + 1][y], common[x][y + 1]);
-      }
-    }
-    while (i < a.size() && j < b.size()) {
-      if (identical(*a[i], *b[j])) {
-        ++i, ++j;
-      } else {
-        found.push_back(common[i + 1][j] > common[i][j + 1] ? a[i++] : b[j++]);
-      }
+    for (const auto& [in_a, in_b] : common_subsequence(a, b, identical)) {
+      while (j < in_b) found.push_back(b[j++]);
+      while (i < in_a) found.push_back(a[i++]);
+      ++i, ++j;
     }
   }
   if (std::ranges::any_of(found, &Effect::sees_memory) || std::ranges::any_of(a.subspan(i), &Effect::sees_memory) ||

@@ -8,6 +8,7 @@
 #include "review/contracts/inlining.hpp"
 #include "review/contracts/stand_ins.hpp"
 #include "review/contracts/traps.hpp"
+#include "review/report/report.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -264,7 +265,7 @@ class Comparer {
       const Trap& trap = first_trap(runs.after, values);
       return undecided(fmt::format(
           "the results agree, but only the new code can meet {} at {}, for values that the driver may never hold",
-          trap_text(trap, values), place_name(trap.location)));
+          trap_text(trap, values), describe(trap.location)));
     }
     if (runs.before_traps == runs.after_traps) comparison.assumptions.clear();
     for (const Effect& effect : runs.after.effects) {
@@ -281,7 +282,7 @@ class Comparer {
     if (!inquiry_.solve(parts).decided()) return solver_limit;
     if (!inquiry_.sometimes(parts & runs.before.exact() & runs.after.exact())) {
       const Summary& looping = runs.after.past_bound.is_false() ? runs.before : runs.after;
-      return "the loop at " + place_name(looping.first_bound) +
+      return "the loop at " + describe(looping.first_bound) +
              " agrees up to the loop bound, but was not proved beyond it";
     }
     for (const Summary* side : {&runs.before, &runs.after}) {

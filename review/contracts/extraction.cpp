@@ -51,8 +51,7 @@ std::optional<Selection> step(Term term, Selection from) {
   const bool by_constant = term.operands().size() == 2 && term[1].is_constant();
   if (term.op() == Op::bit_and && by_constant) {
     from.mask &= from.origin_of(term[1].value());
-  } else if ((term.op() == Op::shl || term.op() == Op::lshr || term.op() == Op::ashr) && by_constant &&
-             term[1].value() < 64) {
+  } else if (is_shift(term.op()) && by_constant && term[1].value() < 64) {
     from.shift += static_cast<int>(term[1].value()) * (term.op() == Op::shl ? 1 : -1);
   } else if (term.op() != Op::trunc && term.op() != Op::zext && term.op() != Op::sext) {
     return std::nullopt;

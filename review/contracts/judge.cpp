@@ -7,6 +7,7 @@
 #include "review/contracts/formats.hpp"
 #include "review/execute/summary.hpp"
 #include "review/system/error.hpp"
+#include "review/system/lists.hpp"
 #include "review/system/parallel.hpp"
 
 namespace pmu::review {
@@ -17,9 +18,7 @@ constexpr const char* standing_assumption =
     "before an exchange.";
 
 void append_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  for (const std::string& entry : more) {
-    if (std::ranges::find(list, entry) == list.end()) list.push_back(entry);
-  }
+  for (const std::string& entry : more) add_once(list, entry);
 }
 
 Inspection all_contracts(const Setting& setting, const Changes* changes, Program* before, Program& after,
@@ -52,6 +51,15 @@ Judgement whole_file(const Revision& revision, const Profiles& profiles) {
   return judgement;
 }
 
+void use_new_names(const Changes& changes, Judgement& judgement) {
+  const auto update = [&](std::string& name) {
+    if (changes.new_names.contains(name)) name = changes.new_names.at(name);
+  };
+  for (Finding& finding : judgement.findings) update(finding.function);
+  for (Difference& difference : judgement.differences) update(difference.function);
+  std::ranges::for_each(judgement.checked, update);
+}
+
 Judgement both_sides(const Revision& revision, const Profiles& profiles, Program& before, Program& after) {
   const Changes changes = find_changes(before, after);
   const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
@@ -62,6 +70,7 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
   append_new(found.assumptions, judgement.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
   judgement.assumptions = std::move(found.assumptions);
+  use_new_names(changes, judgement);
   return judgement;
 }
 

@@ -147,7 +147,7 @@ Term Executor::arithmetic(const llvm::User& operation) {
   const Term a = term_of(*operation.getOperand(0));
   const Term b = term_of(*operation.getOperand(1));
   const unsigned width = a.width();
-  if (op == Op::shl || op == Op::lshr || op == Op::ashr) {
+  if (is_shift(op)) {
     const Term count = term_of(*shift_count(operation));
     trap(Trap::Kind::shift, model::ule(constant(width, count.width()), count), count);
   } else if (op == Op::udiv || op == Op::urem) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "review/fragment/mend.hpp"
-
 #include "review/fragment/reader.hpp"
+#include "review/system/lists.hpp"
 
 namespace pmu::review::fragment {
 namespace {
@@ -64,20 +64,8 @@ void mark_novel(Item& before, Item& after) {
   const std::vector<Token*> left = changed_tokens(before);
   const std::vector<Token*> right = changed_tokens(after);
   if (left.size() * right.size() > most_pairs) return;
-  std::vector<std::vector<unsigned>> common(left.size() + 1, std::vector<unsigned>(right.size() + 1));
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    for (std::size_t j = 0; j < right.size(); ++j) {
-      common[i + 1][j + 1] =
-          left[i]->is(right[j]->text) ? common[i][j] + 1 : std::max(common[i][j + 1], common[i + 1][j]);
-    }
-  }
-  for (std::size_t i = left.size(), j = right.size(); i != 0 && j != 0;) {
-    if (left[i - 1]->is(right[j - 1]->text)) {
-      left[--i]->novel = right[--j]->novel = false;
-    } else {
-      --(common[i - 1][j] >= common[i][j - 1] ? i : j);
-    }
-  }
+  const auto alike = [](const Token& a, const Token& b) { return a.is(b.text); };
+  for (const auto& [i, j] : common_subsequence(left, right, alike)) left[i]->novel = right[j]->novel = false;
 }
 
 std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Surroundings& around,

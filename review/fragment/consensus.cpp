@@ -7,6 +7,7 @@
 #include "review/fragment/source.hpp"
 #include "review/kernel/clang.hpp"
 #include "review/kernel/standalone.hpp"
+#include "review/system/lists.hpp"
 #include "review/system/parallel.hpp"
 #include "review/system/text.hpp"
 
@@ -110,7 +111,7 @@ class Panel {
     std::vector<Sources> texts;
     for (const Guess guess : guesses) {
       Sources text = sources(reading, guess);
-      if (text != judged && std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+      if (text != judged) add_once(texts, text);
     }
     std::vector<Unit> units(2 * texts.size());
     for_each_index(units.size(), [&](std::size_t at) { units[at] = compile(texts[at / 2][at % 2]); });
@@ -196,7 +197,7 @@ void withhold(Judgement& judgement, const std::vector<std::string>& reasons) {
   judgement.behaviour = Behaviour::undecided;
   judgement.differences.clear();
   for (const std::string& reason : reasons) {
-    if (std::ranges::count(judgement.undecided, reason) == 0) judgement.undecided.push_back(reason);
+    add_once(judgement.undecided, reason);
   }
   for (Finding& finding : judgement.findings) {
     if (blames(finding) && !judgement.undecided.empty()) leave_undecided(finding, judgement.undecided.front());

@@ -6,6 +6,7 @@
 
 #include "review/report/layout.hpp"
 #include "review/report/terminal.hpp"
+#include "review/system/lists.hpp"
 #include "review/system/order.hpp"
 #include "review/system/text.hpp"
 
@@ -22,7 +23,7 @@ std::string table(const std::vector<FileReport>& reports, const Paint& paint) {
   std::size_t path_width = 0;
   for (const FileReport& report : reports) {
     for (const Finding& finding : report.findings) {
-      if (std::ranges::find(topics, topic_of(finding)) == topics.end()) topics.push_back(topic_of(finding));
+      add_once(topics, topic_of(finding));
       path_width = std::max(path_width, report.path.size() + 2);
     }
   }

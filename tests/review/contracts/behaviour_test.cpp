@@ -287,6 +287,14 @@ TEST_CASE("helpers and names") {
   });
 }
 
+TEST_CASE("a renamed callback is reported under its new name") {
+  const Judgement judgement = judge_patch(
+      "static void [[a|||b]](struct perf_event *e) { take([[1|||2]]); }\nstruct pmu pmu = {.read = [[a|||b]]};");
+  REQUIRE(judgement.differences.size() == 1);
+  CHECK(judgement.differences[0].function == "b");
+  CHECK(judgement.checked == std::vector<std::string>{"b"});
+}
+
 TEST_CASE("fields that move") {
   const std::string use = "int f(struct s *p) { p->b = p->a; return p->b + 1; }";
   const std::string container =

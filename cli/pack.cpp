@@ -4,7 +4,7 @@ namespace pmu::cli {
 namespace {
 
 struct Pack final : EncodingCommand {
-  Pack() : EncodingCommand("FIELDS", "In perf's syntax: event=0x3c,umask=1", proofs::pack) {}
+  Pack() : EncodingCommand("FIELDS", "What perf takes between the slashes: event=0x3c,umask=1", proofs::pack) {}
 };
 
 const Registered<Pack> pack{{.name = "pack",

@@ -80,6 +80,7 @@ Term TermPool::intern(Node node) {
   if (innermost == nullptr) throw std::logic_error("a term was built outside any TermPool");
   Storage& storage = *innermost->storage_;
   if (const auto known = storage.index.find(&node); known != storage.index.end()) return Term(*known);
+  if (node.width > max_term_width) throw std::logic_error("a term of " + std::to_string(node.width) + " bits");
   node.id = static_cast<std::uint32_t>(storage.nodes.size());
   const Node* added = &storage.nodes.emplace_back(std::move(node));
   storage.index.insert(added);

@@ -177,8 +177,9 @@ const std::vector<const Summary*>& Subject::runs() {
                                 skip_other_reads_ && updates_count(*program, function)](const std::string& callee) {
       return usually(callee) || (reads_apart && updates_count(side, callee));
     };
-    runs_.push_back(&inquiry.run(*program, function,
-                                 {.rounds = rounds_, .summarise = summarise, .summarise_loops = summarise_loops_}));
+    runs_.push_back(&inquiry.run(
+        *program, function,
+        {.rounds = rounds_, .interrupts = interrupts_, .summarise = summarise, .summarise_loops = summarise_loops_}));
   }
   return runs_;
 }

@@ -62,6 +62,8 @@ class Subject {
   void skip_helpers() { skip_helpers_ = true; }
   /// Leaves as calls the callees that update a count besides the function itself. Each is a read of its own.
   void skip_other_reads() { skip_other_reads_ = true; }
+  /// An interrupt may come before the first try of an exchange.
+  void allow_interrupts() { interrupts_ = true; }
   /// For claims whose premises rule out going past the bound.
   void stop_at_loop_bound();
   CounterFacts counter_facts();
@@ -83,6 +85,7 @@ class Subject {
   std::set<std::string> to_run_;
   unsigned rounds_;
   bool summarise_loops_ = true;
+  bool interrupts_ = false;
   bool skip_helpers_ = false;
   bool skip_other_reads_ = false;
   std::vector<const Summary*> runs_;

@@ -16,6 +16,7 @@ struct Contract {
 };
 
 extern const Contract counter_contract;
+extern const Contract retry_contract;
 extern const Contract arming_contract;
 extern const Contract start_value_contract;
 extern const Contract nonzero_period_contract;

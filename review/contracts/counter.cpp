@@ -16,6 +16,8 @@ using model::Op;
 using model::truth;
 using Kind = Effect::Kind;
 
+constexpr const char* high_bits = "prev_count has bits above the counter's width";
+
 class CounterClaims {
  public:
   CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
@@ -29,6 +31,7 @@ class CounterClaims {
       widths.push_back(apparent_width(reading, facts_));
       exact.push_back(inquiry_.never(premises(reading, widths.back()) & ~is_exact(reading, widths.back())));
     }
+    if (readings_.size() == 2 && exact.front()) keep_whole_reading(widths.front());
     // Arithmetic that is right shows the device's width, and the other side is held to it.
     if (!exact.front() || !exact.back()) {
       widths.assign(widths.size(), exact.front()  ? widths.front()
@@ -36,7 +39,7 @@ class CounterClaims {
                                                   : likely_width(readings_.front(), facts_));
     }
     if (!exact.back() && !exact.front() && adds_something_else(readings_.back())) {
-      subject_.cannot_decide("counter.read", "it adds more than the difference of two readings");
+      subject_.cannot_decide("counter.read", "what it adds depends on more than two readings that are known as such");
       return widths.back();
     }
     for (const bool too_many : {true, false}) {
@@ -89,10 +92,17 @@ class CounterClaims {
       accumulates = accumulates | side.accumulates;
       for (const Term mask : masks_of(side)) {
         given = given & is_low_mask(mask);
+        if (facts_.width)
+          given = given & model::eq(model::resize(mask, 64), spec::highest(word(word_constant(*facts_.width))).value);
         assumptions_.push_back(subject_.world().find(mask)->label->name + " is the mask of the counter's bits.");
       }
       // A shift that the old code needs to be in range shows what its operands can be.
       if (&side == &readings_.front()) given = given & ~side.run->trapped(Trap::Kind::shift);
+    }
+    if (readings_.size() == 2) {
+      const Agreement in_step = masks_fit_widths(inquiry_, subject_.setting, *readings_[0].run, *readings_[1].run);
+      given = given & in_step.holds;
+      if (!in_step.text.empty()) assumptions_.push_back(in_step.text + ".");
     }
     if (facts_.rolls_back != 0) given = given & ~in_range(reading.previous - reading.value, 1, facts_.rolls_back - 1);
     return given & accumulates & hardware_domain(inquiry_, subject_.setting, reading.delta & width, assumptions_);
@@ -133,7 +143,9 @@ class CounterClaims {
                               {"reading", values.show(reading.value)}};
     std::vector<Term> shown = reading.sources;
     shown.push_back(reading.previous);
-    values.list_inputs({reading.added}, finding.counterexample, shown);
+    // The old count matters only to code that does not simply add to it.
+    values.list_inputs({values(reading.accumulates) != 0 ? reading.added : reading.final_count - reading.count},
+                       finding.counterexample, shown);
   }
 
   Case miscount(const Reading& reading, Term width, bool too_many) {
@@ -146,15 +158,19 @@ class CounterClaims {
       finding.summary = fmt::format("width {}, previous {}, reads {}: adds {}, not {}", values.show(width),
                                     values.show(reading.previous), values.show(reading.value),
                                     values.show(actual, true), values.show(right));
+      const Term at_this_width = expected(reading, model::constant(values(width), width.width()));
       finding.reproducer =
-          values.program(subject_.name() + ": " + finding.summary, {{"expected", right}, {"actual", actual}});
+          values.program(subject_.name() + ": " + finding.summary, {{"expected", at_this_width}, {"actual", actual}});
       rank(reading, width, ~is_exact(reading, width), finding);
+      if (values(spec::fits(word(reading.previous), word(width)).value) == 0 &&
+          finding.likelihood <= Likelihood::on_wrap)
+        finding.conditions = {high_bits};
     };
     return {
         .applies = premises(reading, width),
         .fails = inquiry_.never(premises(reading, width) & ~is_exact(reading, width))
                      ? truth(false)
-                     : ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::sle(actual, right)),
+                     : ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::slt(actual, right)),
         .outputs = {reading.added},
         .calls = {{reading.run, reading.given}},
         .least = {width, reading.previous, reading.value},
@@ -177,7 +193,7 @@ class CounterClaims {
     } else {
       finding.likelihood = Likelihood::after_long_gap;
       finding.conditions = {inquiry_.sometimes(fails) ? "half the counter's range passes between two reads"
-                                                      : "prev_count has bits above the counter's width"};
+                                                      : high_bits};
     }
   }
 
@@ -210,6 +226,31 @@ class CounterClaims {
             .calls = {{reading.run, reading.given}},
             .least = {width, reading.previous, reading.value},
             .explain = explain};
+  }
+
+  /// A reading that passes through a narrower type wraps early, and the difference must then wrap with it.
+  void keep_whole_reading(Term old_width) {
+    const Reading& before = readings_.front();
+    const Reading& after = readings_.back();
+    const Term kept = width_of_mask(readable_bits(after.value));
+    if (readable_bits(after.value) == readable_bits(before.value)) return;
+    const Term loses = model::ult(kept, old_width) & spec::fits(word(after.previous), word(kept)).value &
+                       model::eq(before.delta, expected(after, kept)) & ~is_exact(after, kept);
+    if (inquiry_.never(premises(before, old_width) & premises(after, kept) & loses)) return;
+    claim({"counter.width", "the reading", "the reading keeps its bits"}, {old_width, kept},
+          [&](const Reading& reading, Term width) {
+            Case side = miscount(reading, width, false);
+            side.applies = side.applies & premises(before, old_width);
+            side.fails = &reading == &after ? loses : truth(false);
+            side.explain = [=, explain = side.explain](Describer& values, Finding& finding) {
+              explain(values, finding);
+              finding.likelihood = Likelihood::on_wrap;
+              finding.conditions = {
+                  fmt::format("the counter has {} bits, and carries out of the {} that the reading keeps",
+                              values.show(old_width), values.show(kept))};
+            };
+            return side;
+          });
   }
 
   /// Both sides may be right, each for a device of its own.
@@ -309,7 +350,8 @@ void state(Subject& subject) {
       readings.push_back(std::move(*reading));
     }
     if (!reading && run == subject.runs().back()) {
-      if (!readings.empty()) subject.cannot_decide("counter.read", "it no longer adds a reading to the count");
+      if (!readings.empty())
+        subject.cannot_decide("counter.read", "what it now adds to the count is not known to be a reading");
       return;
     }
   }

@@ -116,6 +116,7 @@ std::string call_text(const Effect* event, Describer& values) {
   if (event->kind == Kind::device_write)
     return fmt::format("{} write of {} to {}", event->shown, arguments[1], arguments[0]);
   if (event->kind == Kind::device_read) return fmt::format("{} read of {}", event->shown, arguments[0]);
+  if (event->kind == Kind::assembly && arguments.empty()) return event->shown;
   const std::string target = event->target ? " = " + values.show(event->target) : "";
   return fmt::format("{}({}){}", event->shown, fmt::join(arguments, ", "),
                      target.ends_with(event->shown) ? "" : target);

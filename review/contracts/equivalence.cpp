@@ -6,6 +6,7 @@
 
 #include "review/contracts/divergence.hpp"
 #include "review/contracts/inlining.hpp"
+#include "review/contracts/ordinary.hpp"
 #include "review/contracts/stand_ins.hpp"
 #include "review/contracts/traps.hpp"
 #include "review/report/report.hpp"
@@ -166,14 +167,15 @@ class Comparer {
     Term quiet = truth(true);
     for (const Call& call : runs.calls()) {
       for (const Effect& effect : call.summary->effects) {
-        if (effect.channel.starts_with("interference")) quiet = quiet & model::is_zero(effect.result);
+        if (is_interference(effect)) quiet = quiet & model::is_zero(effect.result);
       }
     }
     return quiet;
   }
 
   std::optional<Comparison> find_difference(const Runs& runs) {
-    const Term exact = runs.before.exact() & runs.after.exact();
+    const Agreement in_step = masks_fit_widths(inquiry_, setting_, runs.before, runs.after);
+    const Term exact = runs.before.exact() & runs.after.exact() & in_step.holds;
     const Term shows = runs.divergence.roughly_visible() & exact & runs.comparable();
     // In a long function, a search from nowhere seldom gets as far as the change.
     for (const Term parting :
@@ -182,11 +184,14 @@ class Comparer {
     }
     const model::Answer& any = inquiry_.solve(shows);
     if (!any.decided()) return undecided(solver_limit);
+    if (any.satisfiable == model::Satisfiable::no && !in_step.text.empty())
+      obstacle_ = "no difference shows if " + in_step.text + ", which rests on how the driver sets them";
     if (any.satisfiable == model::Satisfiable::yes) {
       const Term defined = ~runs.before_traps & ~runs.after_traps;
       for (const Term domain : {defined & uninterrupted(runs), defined, runs.comparable()}) {
         for (const bool roughly : {true, false}) {
-          const Term differs = (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain;
+          const Term differs =
+              (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain & in_step.holds;
           const Search search = inquiry_.find(differs, runs.calls());
           if (!search) {
             if (search.obstacle == solver_limit && !search.impossible()) return undecided(solver_limit);
@@ -205,7 +210,7 @@ class Comparer {
       if (inquiry_.never((side == &runs.after ? runs.after_traps : runs.before_traps) & ~others & exact)) continue;
       Term plausible = truth(false);
       for (const Trap& trap : side->traps) plausible = plausible | plausible_trap(inquiry_, setting_, *side, trap);
-      const Search search = inquiry_.find(plausible & ~others, runs.calls());
+      const Search search = inquiry_.find(plausible & ~others & in_step.holds, runs.calls());
       if (!search) continue;
       Describer values(inquiry_.world(), search.witness);
       return report(runs, plausible & ~others, values, {.what = "outcome", .before = "defined", .after = "defined"});

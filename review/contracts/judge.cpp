@@ -28,6 +28,12 @@ Inspection all_contracts(const Setting& setting, const Changes* changes, Program
   std::ranges::move(check_formats(before, after, changes, setting.revision != nullptr),
                     std::back_inserter(found.findings));
   std::vector<std::string> assumptions;
+  for (const Profile::Counter& counter : setting.profile.counters) {
+    for (const std::string& name : counter.functions) {
+      if (after.function(name) == nullptr && setting.stand_ins() == nullptr)
+        assumptions.push_back("A profile names " + name + ", which is not compiled here, so its facts go unused.");
+    }
+  }
   append_new(assumptions, found.assumptions);
   found.assumptions = std::move(assumptions);
   return found;
@@ -51,6 +57,14 @@ Judgement whole_file(const Revision& revision, const Profiles& profiles) {
   return judgement;
 }
 
+void note_sections(const Setting& setting, std::vector<std::string>& assumptions) {
+  for (const auto& [name, function] : setting.after->functions()) {
+    const Function* old_code = setting.before->function(name);
+    if (old_code != nullptr && old_code->section != function.section)
+      assumptions.push_back(name + " moves to another section, and is still there whenever it is called.");
+  }
+}
+
 void use_new_names(const Changes& changes, Judgement& judgement) {
   const auto update = [&](std::string& name) {
     if (changes.new_names.contains(name)) name = changes.new_names.at(name);
@@ -68,6 +82,7 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
   Inspection found = all_contracts(setting, &changes, &before, after, judgement.behaviour == Behaviour::same);
   judgement.findings = std::move(found.findings);
   append_new(found.assumptions, judgement.assumptions);
+  note_sections(setting, found.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
   judgement.assumptions = std::move(found.assumptions);
   use_new_names(changes, judgement);

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "review/contracts/claim.hpp"
 #include "review/contracts/inlining.hpp"
+#include "review/system/lists.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -61,6 +64,19 @@ Term acceptance(Inquiry& inquiry, const Summary& run) {
   }
 }
 
+/// The state of one nature that `run` reads and `other` does not.
+std::vector<Term> read_only_by(Inquiry& inquiry, const Setting& setting, const Summary& run, const Summary& other,
+                               Nature nature) {
+  std::unordered_set<Term> shared;
+  for (const Access& load : other.loads) shared.insert(load.address);
+  std::vector<Term> found;
+  for (const Access& load : run.loads) {
+    if (shared.contains(load.address)) continue;
+    if (const Term value = run.initially(load); nature_of(inquiry, setting, value) == nature) add_once(found, value);
+  }
+  return found;
+}
+
 }  // namespace
 
 Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
@@ -89,6 +105,22 @@ Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std
                                       range.source.empty() ? "" : " (" + range.source + ")"));
   }
   return domain;
+}
+
+Agreement masks_fit_widths(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after) {
+  Agreement agreement{model::truth(true), ""};
+  for (const auto& [run, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
+    for (const Term width : read_only_by(inquiry, setting, *run, *other, Nature::width)) {
+      for (const Term mask : read_only_by(inquiry, setting, *other, *run, Nature::mask)) {
+        agreement.holds = agreement.holds & in_range(width, 1, 64) &
+                          model::eq(model::resize(mask, 64), spec::highest(word(width)).value);
+        agreement.text +=
+            fmt::format("{}{} has {} bits", agreement.text.empty() ? "" : " and ",
+                        inquiry.world().find(mask)->label->name, inquiry.world().find(width)->label->name);
+      }
+    }
+  }
+  return agreement;
 }
 
 Term accepted_event(Inquiry& inquiry, const Summary& run) {

@@ -20,6 +20,13 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
 /// Widths are from 1 to 64, and the profile's ranges hold, for the inputs of `formula`. Says so in `assumptions`.
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions);
 
+/// Where one side reads a mask and the other a width in its place, a driver would keep the two in step.
+struct Agreement {
+  Term holds;
+  std::string text;  ///< such as "pmu->mask has pmu->width bits"; empty if there is no such pair
+};
+Agreement masks_fit_widths(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after);
+
 /// For the event that `run` works on: its `event_init` accepted it.
 /// Empty if the file has no such function, or it cannot be run.
 Term accepted_event(Inquiry& inquiry, const Summary& run);

@@ -45,11 +45,25 @@ Term handed_over(const Summary& run, const Effect& save) {
   return last ? last : save.arguments[0];
 }
 
+/// The read function finds the driver's state by another way. A field that both use is taken to be the same one.
+Term in_own_terms(World& world, Term width, Term own) {
+  model::Substitution same;
+  for (const Term theirs : value_inputs(width, true)) {
+    const std::string& field = world.find(theirs)->label->field;
+    for (const Term ours : value_inputs(own, true)) {
+      if (!field.empty() && world.find(ours)->label->field == field && ours.width() == theirs.width())
+        same[theirs] = ours;
+    }
+  }
+  return model::substitute(width, same);
+}
+
 std::optional<Case> state_case(Subject& subject, const Summary& run, Term width, bool about_headroom) {
   const auto saves = stores_to(run, "hw_perf_event.prev_count");
   if (saves.size() != 1 || saves[0]->access.size != 8) return std::nullopt;
   const Term saved = saves[0]->arguments[0];
   const Term written = handed_over(run, *saves[0]);
+  width = in_own_terms(subject.world(), width, saved | written);
   const Term highest = spec::highest(word(width)).value;
   Term applies = saves[0]->guard & in_range(width, narrowest_counter, 64) & ~run.trapped(Trap::Kind::shift);
   for (const Term input : value_inputs(saved | written | width, true)) {

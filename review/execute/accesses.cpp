@@ -66,7 +66,7 @@ Executor::Value Executor::load(const Value& pointer, llvm::Type* type) {
   }
   const Term value = state_.path.narrowed(memory_.load(state_.memory, access));
   summary_.loads.push_back(access);
-  if (!type->isPointerTy()) return {model::resize(value, code_.width(type))};
+  if (!type->isPointerTy()) return {model::resize(value, code_.term_width(type))};
   Place target = target_of(access.label->name, described);
   target.origin = access.label->field;
   const bool names_fields = llvm::isa_and_nonnull<llvm::DICompositeType>(stripped(target.type));

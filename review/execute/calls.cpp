@@ -28,7 +28,6 @@ Effect& Executor::record(Effect effect) {
 }
 
 Term Executor::take_result(Effect& effect, unsigned width, Origin origin, Label label) {
-  if (width > model::max_term_width) throw Unmodelled("a value of " + std::to_string(width) + " bits");
   const Term term = model::input(effect.channel + " " + std::to_string(width), width, {effect.occurrence});
   return effect.result = world_.declare(term, {.origin = origin,
                                                .label = std::make_shared<const Label>(std::move(label)),
@@ -164,7 +163,7 @@ Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect
   const llvm::StringRef variable = frame_->body->names.lookup(&call);
   const auto place = std::make_shared<const Place>(target_of(variable.empty() ? label.name : variable.str(), type));
   const Term result =
-      take_result(recorded, code_.width(call.getType()), from_device ? Origin::device : Origin::result, label);
+      take_result(recorded, code_.term_width(call.getType()), from_device ? Origin::device : Origin::result, label);
   if (!label.is_pointer) return {result};
   memory_.may_point_into(result, given);
   return {result, place};
@@ -173,8 +172,7 @@ Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect
 Executor::Value Executor::unknown_function(const llvm::CallBase& call, const std::string& channel,
                                            const std::string& shown) {
   if (call.getType()->isVoidTy()) return {};
-  const unsigned width = code_.width(call.getType());
-  if (width > model::max_term_width) throw Unmodelled("a value of " + std::to_string(width) + " bits");
+  const unsigned width = code_.term_width(call.getType());
   const std::vector<Term> arguments = argument_terms(call);
   std::string name = "function " + channel + " " + std::to_string(width);
   for (const Term argument : arguments) name += " " + std::to_string(argument.width());

@@ -28,6 +28,12 @@ unsigned Program::Code::width(llvm::Type* type) const {
   return static_cast<unsigned>(layout().getTypeSizeInBits(type).getKnownMinValue());
 }
 
+unsigned Program::Code::term_width(llvm::Type* type) const {
+  const unsigned bits = type->isSized() ? width(type) : 0;
+  if (bits > model::max_term_width) throw Unmodelled("a value of " + std::to_string(bits) + " bits");
+  return bits;
+}
+
 unsigned Program::Code::element_position(llvm::Type* aggregate, llvm::ArrayRef<unsigned> indices) const {
   std::uint64_t offset = 0;
   llvm::Type* type = aggregate;

@@ -74,6 +74,8 @@ struct Program::Code {
   std::uint64_t stride(llvm::Type* type) const;
   /// Registers hold a struct or an array as one number, as if loaded from memory.
   unsigned width(llvm::Type* type) const;
+  /// Throws `Unmodelled` if no term is that wide.
+  unsigned term_width(llvm::Type* type) const;
   /// What a step adds to its pointer: a constant, and indices with their strides.
   struct Offsets {
     std::uint64_t constant = 0;

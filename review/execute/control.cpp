@@ -43,7 +43,7 @@ Summary Executor::run(const std::string& name) {
   std::vector<Value> arguments;
   for (const llvm::Argument& parameter : function.args()) {
     const llvm::DIType* type = typed ? types[parameter.getArgNo() + 1] : nullptr;
-    const unsigned width = code_.width(parameter.getType());
+    const unsigned width = code_.term_width(parameter.getType());
     Label label = label_of(parameter.getName().str(), type);
     label.is_pointer = parameter.getType()->isPointerTy();
     auto place = std::make_shared<const Place>(target_of(label.name, type));
@@ -57,7 +57,8 @@ Summary Executor::run(const std::string& name) {
   summary_.returns = result ? state_.path.condition() : truth(false);
   summary_.final_memory = state_.memory;
   if (!function.getReturnType()->isVoidTy()) {
-    summary_.result = result && result->term ? result->term : model::constant(0, code_.width(function.getReturnType()));
+    summary_.result =
+        result && result->term ? result->term : model::constant(0, code_.term_width(function.getReturnType()));
   }
   return std::move(summary_);
 }

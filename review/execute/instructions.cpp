@@ -106,8 +106,8 @@ Executor::Value Executor::value_of(const llvm::Value& value) {
 }
 
 Executor::Value Executor::constant_value(const llvm::Constant& fixed) {
-  const unsigned width = code_.width(fixed.getType());
-  if (width == 0 || width > model::max_term_width) throw Unmodelled("a value of " + std::to_string(width) + " bits");
+  const unsigned width = code_.term_width(fixed.getType());
+  if (width == 0) throw Unmodelled("a value of 0 bits");
   if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&fixed))
     return {constant(to_bits(number->getValue()), width)};
   if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&fixed)) {
@@ -162,8 +162,7 @@ Term Executor::arithmetic(const llvm::User& operation) {
 Executor::Value Executor::compute(const llvm::User& operation) {
   llvm::Type* type = operation.getType();
   if (type->isFloatingPointTy() || type->isVectorTy()) throw Unmodelled("floating-point or vector code");
-  const unsigned width = type->isSized() ? code_.width(type) : 0;
-  if (width > model::max_term_width) throw Unmodelled("a value of " + std::to_string(width) + " bits");
+  const unsigned width = code_.term_width(type);
   const auto operand = [&](unsigned index) { return value_of(*operation.getOperand(index)); };
 
   switch (llvm::Operator::getOpcode(&operation)) {

@@ -17,6 +17,7 @@ namespace pmu::review::inline symbolic {
 struct Function {
   std::string name;
   Location location;
+  std::string section;
   bool exported = false;
   bool address_taken = false;
   bool modelled = false;  ///< a kernel primitive: its model runs in its place

@@ -40,6 +40,8 @@ struct Effect {
   const void* site = nullptr;
 };
 
+inline bool is_interference(const Effect& effect) { return effect.channel.starts_with("interference"); }
+
 struct Trap {
   enum class Kind : std::uint8_t { shift, division, index, unset, null };
   Kind kind;

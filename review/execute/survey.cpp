@@ -198,6 +198,7 @@ void Program::Code::flatten(const llvm::Constant& value, std::uint64_t offset, s
 
 Function survey_function(Program::Code& code, const llvm::Function& function) {
   Function facts{.name = code.symbol(function),
+                 .section = function.getSection().str(),
                  .exported = !function.hasLocalLinkage(),
                  .address_taken = function.hasAddressTaken(nullptr, false, true, true),
                  .modelled = &code.to_run(function) != &function,

@@ -38,7 +38,11 @@ void apply_change(const FileChange& change, Step& step) {
   const auto old_text = change.old_path.empty() ? "" : (in_place ? step.after : step.before).read(change.old_path);
   const bool target_exists = !in_place && !change.new_path.empty() && step.after.read(change.new_path);
   if (target_exists) throw InputError(path + " exists already; is the patch already applied?");
-  if (!old_text) throw InputError(change.old_path + " is not in the tree");
+  if (!old_text)
+    throw InputError(change.old_path + " is not in the tree" +
+                     (change.old_path.find('/') == std::string::npos
+                          ? "; a patch must name files by their paths from its top"
+                          : ""));
 
   Applied applied = apply_hunks(change, *old_text);
   if (change.new_path.empty() && !applied.text.empty()) {

@@ -31,6 +31,8 @@ class Page {
     }
     if (report_.breaks_promise) row("refuted", Tone::bad, "the message says that there is no functional change");
     for (const std::string& why : report_.undecided) row("undecided", Tone::open, why);
+    if (report_.verdict == Verdict::passed && report_.behaviour == Behaviour::changed)
+      row("passed", Tone::good, "no contract broke; whether the change is the intended one is for you to judge");
     scope();
     return std::move(text_);
   }

@@ -368,6 +368,8 @@ TEST_CASE("unusual C is judged or left undecided") {
        "[[1|||2]]; }"},
       {"changed or undecided", "a vector",
        "typedef int v __attribute__((vector_size(32)));\nv f(v x) { return x + [[1|||2]]; }"},
+      {"changed or undecided", "the high lanes of a vector",
+       "typedef int v __attribute__((vector_size(32)));\nv f(void) { return (v){0, 0, 0, 0, 0, 0, 0, [[1|||2]]}; }"},
       {"changed or undecided", "another alias",
        "static int a(void) { return 1; }\nstatic int b(void) { return 2; }\nint g(void) { return a() + b(); }\n"
        R"(int f(void) __attribute__((alias([["a"|||"b"]])));)"},

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <map>
 
 #include "review/system/text.hpp"
 #include "tests/review/contracts/driver.hpp"
@@ -136,6 +137,73 @@ TEST_CASE("a counter does not lose bits") {
   CHECK_MESSAGE(find(judgement.findings, "counter.width", Status::introduced) != nullptr, account_of(judgement));
 }
 
+TEST_CASE("a reading does not lose bits") {
+  const std::string adds = "old = local64_xchg(saved, now); local64_add((now - old) & chip->mask, count);";
+  for (const std::string reads : {"now = [[|||(u32)]]readq(chip->base);", "now = [[readq|||readl]](chip->base);"}) {
+    const Judgement judgement = judge_patch(reader(reads + adds));
+    CHECK_MESSAGE(find(judgement.findings, "counter.width", Status::introduced) != nullptr, account_of(judgement));
+  }
+}
+
+TEST_CASE("a mask in place of a width is not blamed, unless the sum is wrong too") {
+  const auto rewritten = [](const std::string& masked) {
+    return judge_patch(reader(read_64 + "local64_add([[(now - old) << (64 - chip->width) >> (64 - chip->width)|||" +
+                              masked + " & chip->mask]], count);"));
+  };
+  const Judgement harmless = rewritten("(now - old)");
+  INFO(account_of(harmless));
+  CHECK(harmless.behaviour == Behaviour::undecided);
+  CHECK(std::ranges::all_of(harmless.findings, [](const Finding& each) { return each.status == Status::holds; }));
+  const Judgement wrong = rewritten("(now - old - 1)");
+  CHECK(wrong.behaviour == Behaviour::changed);
+  CHECK(find(wrong.findings, "counter.read", Status::introduced) != nullptr);
+}
+
+TEST_CASE("a reading that an interrupt has overtaken is not counted") {
+  const auto rewritten = [](const std::string& code) {
+    return judge_patch(
+        reader("[[do { old = local64_read(saved); now = readl(chip->base); } while (local64_cmpxchg(saved, old, now) "
+               "!= old);|||" +
+               code + "]]\nlocal64_add((u32)(now - old), count);"));
+  };
+  const std::string hoisted = "now = readl(chip->base); do { old = local64_read(saved);";
+  const std::string until = "} while (local64_cmpxchg(saved, old, now) != old);";
+  const std::string once = "old = local64_read(saved); now = readl(chip->base);";
+  for (const std::string& wrong : {once + "local64_cmpxchg(saved, old, now);", hoisted + until}) {
+    const Judgement judgement = rewritten(wrong);
+    const Finding* introduced = find(judgement.findings, "counter.retry", Status::introduced);
+    REQUIRE_MESSAGE(introduced != nullptr, account_of(judgement));
+    check_reproducer(*introduced);
+  }
+  for (const std::string& right : {once + "if (local64_cmpxchg(saved, old, now) != old) return;",
+                                   hoisted + "if ((s32)(now - old) < 0) return;" + until}) {
+    const Judgement judgement = rewritten(right);
+    CHECK_MESSAGE(std::ranges::count(judgement.findings, "counter.retry", &Finding::property) == 0,
+                  account_of(judgement));
+  }
+}
+
+TEST_CASE("a counterexample to a read shows two different numbers, and the count where that matters") {
+  const Judgement judgement = judge_patch(reader(
+      read_64 + "[[local64_add((now - old) & chip->mask, count);|||local64_set(count, (now - old) & chip->mask);]]"));
+  const Finding* introduced = find(judgement.findings, "counter.read", Status::introduced);
+  REQUIRE(introduced != nullptr);
+  for (const Finding& finding : judgement.findings) {
+    if (finding.status != Status::introduced) continue;
+    const std::map<std::string, std::string> values(finding.counterexample.begin(), finding.counterexample.end());
+    CHECK(values.at("expected") != values.at("actual"));
+    CHECK(values.contains("event->count"));
+    CHECK_FALSE(finding.reproducer.empty());
+  }
+}
+
+TEST_CASE("a new section, and a profile's function that is not there, are mentioned") {
+  const Judgement judgement = judge_patch("[[|||__attribute__((section(\".init.text\")))]] int f(void) { return 1; }",
+                                          "[[counter]]\nfunctions = ['misspelt']\nwidth = 32\nsource = 'made up'");
+  CHECK(contains(joined(judgement.assumptions, " "), "f moves to another section"));
+  CHECK(contains(joined(judgement.assumptions, " "), "A profile names misspelt"));
+}
+
 TEST_CASE("a counter that freezes") {
   const std::string posted = "if (handler && now >= old) delta += mask + 1;";
   SUBCASE("a guard that is right for the handler leaves the read before it wrong") {
@@ -184,6 +252,16 @@ TEST_CASE("periods") {
       {"period.toward", "the wrong sign", filter("[[|||-]]" + eighth)},
       {"period.left", "off by one", filter(eighth, "left [[>|||>=]] 8 * next")},
   });
+}
+
+TEST_CASE("a start value is judged by the mask that the read function reaches another way") {
+  const Judgement judgement =
+      judge_patch(reader(read_64 + "local64_add((now - old) & chip->mask, count);") +
+                  "void start(struct chip *chip, struct perf_event *event) { u64 from = chip->mask >> [[1|||3]];\n"
+                  "writeq(from, chip->base); local64_set(&event->hw.prev_count, from); }");
+  INFO(account_of(judgement));
+  CHECK(find(judgement.findings, "period.headroom", Status::introduced) != nullptr);
+  CHECK(find(judgement.findings, "period.start", Status::holds) != nullptr);
 }
 
 TEST_CASE("fields") {

@@ -20,7 +20,10 @@ use moved
 
 if command -v dpkg-shlibdeps >/dev/null; then
   cpack --config "$1/CPackConfig.cmake" >/dev/null
-  dpkg-deb --field pmuproof_*.deb Depends | grep 'clang-19.*libz3'
+  # A Z3 from elsewhere belongs to no package.
+  needs=clang-19
+  if [[ $(ldd moved/bin/pmuproof) =~ libz3[^/]*/(usr/)?lib/ ]]; then needs+='.*libz3'; fi
+  dpkg-deb --field pmuproof_*.deb Depends | grep "$needs"
   dpkg-deb --extract pmuproof_*.deb package
   use package/usr
 fi

@@ -26,7 +26,7 @@ void ReviewOptions::describe(Options& options) {
 
 Exit ReviewOptions::run(const std::function<Exit()>& work) {
   if (json && sarif) throw review::InputError("give only one of --json and --sarif");
-  if (tree.empty() && review::is_kernel_tree(".")) tree = ".";
+  if (tree.empty() && review::is_kernel_tree(".")) tree = '.';
   if (!reproducers.empty()) review::make_folder(reproducers);
   review::scratch_folder();
   review::trim_cache();

@@ -181,11 +181,12 @@ Shape::Member Reader::declarator(Shape& base) {
 Shape& Reader::suffixes(Shape& base) {
   const Nested nested(*this);
   if (accept("[")) {
-    const std::optional<std::uint64_t> length = peek().is("]") ? std::nullopt : expression().literal;
+    std::string length(stand_in_length);
+    if (!peek().is("]")) {
+      if (const auto literal = expression().literal) length = std::to_string(*literal);
+    }
     expect("]");
-    return shapes_.make({.kind = Kind::array,
-                         .spelling = length ? std::to_string(*length) : std::string(stand_in_length),
-                         .target = &suffixes(base)});
+    return shapes_.make({.kind = Kind::array, .spelling = length, .target = &suffixes(base)});
   }
   if (!accept("(")) return base;
   Shape& function = shapes_.make({.kind = Kind::function, .target = &base});

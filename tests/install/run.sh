@@ -22,7 +22,7 @@ if command -v dpkg-shlibdeps >/dev/null; then
   cpack --config "$1/CPackConfig.cmake" >/dev/null
   # A Z3 from elsewhere belongs to no package.
   needs=clang-19
-  if [[ $(ldd moved/bin/pmuproof) =~ libz3[^/]*/(usr/)?lib/ ]]; then needs+='.*libz3'; fi
+  if [[ $(ldd moved/bin/pmuproof | grep libz3) =~ \ /(usr/)?lib/ ]]; then needs+='.*libz3'; fi
   dpkg-deb --field pmuproof_*.deb Depends | grep "$needs"
   dpkg-deb --extract pmuproof_*.deb package
   use package/usr

@@ -26,7 +26,7 @@ Term random_value(std::mt19937& random, unsigned depth) {
     return leaves[random() % 2 == 0 ? random() % 2 : random() % std::size(leaves)];
   }
   const Term a = random_value(random, depth - 1);
-  const Term b = random_value(random, random() % depth);
+  const Term b = random_value(random, static_cast<unsigned>(random() % depth));
   switch (random() % 9) {
     case 0: return a + b;
     case 1: return a - b;

@@ -29,7 +29,7 @@ Term random_word(std::mt19937& random, unsigned depth) {
     case Op::slt: return ite(binary(op, a, b), random_word(random, 0), a);
     case Op::ite: return resize(resize(a, 1) + resize(b, 1), small);
     case Op::zext: return extract(resize(a, 2 * small) * resize(b, 2 * small), 2, small);
-    case Op::sext: return sign_extend(resize(a, 1 + random() % 3), small);
+    case Op::sext: return sign_extend(resize(a, 1 + static_cast<unsigned>(random() % 3)), small);
     case Op::trunc: return resize(resize(a, 3), small);
     default: return binary(op, a, b);
   }

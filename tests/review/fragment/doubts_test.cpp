@@ -102,9 +102,9 @@ TEST_CASE("any jumble of tokens gets an answer, and a changed one is not passed 
   std::mt19937 random(1);
   for (int round = 0; round < 3000; ++round) {
     std::string hunks = random() % 2 == 0 ? "@@ 9 int f(int x,\n" : "";
-    for (unsigned line = 1 + random() % 6; line > 0; --line) {
+    for (auto line = 1 + random() % 6; line > 0; --line) {
       hunks += std::string(1, " -+"[random() % 3]) + std::string(random() % 3, '\t');
-      for (unsigned count = random() % 6; count > 0; --count) hunks += words[random() % words.size()] + " ";
+      for (auto count = random() % 6; count > 0; --count) hunks += words[random() % words.size()] + " ";
       hunks += "\n";
     }
     // No rebuilt function compiles with this, which keeps the rounds quick.

@@ -24,7 +24,10 @@ struct Read {
   }
 
   W events() const { return spec::events_until(previous, reading, overflowed, width); }
-  Truth<W> is_exact(Case<W>& c, const W& added) const { return c.show("adds", added) == c.show("events", events()); }
+  Truth<W> is_exact(Case<W>& c, const W& added) const {
+    const W adds = c.show("adds", added);
+    return adds == c.show("events", events());
+  }
 
   /// The CXL driver before its fix. `long_bits` is the width of the 1UL that it shifts.
   W guarded_by_difference(const W& long_bits) const {
@@ -117,14 +120,16 @@ void add_known_wrong(Obligations& list) {
              []<Word W>(Case<W>& c) {
                const Read<W> read(c);
                c.assume(read.width < word_bits<W>() - 1);
-               return c.show("adds", read.guarded_by_difference(word_bits<W>())) <= c.show("events", read.events());
+               const W adds = c.show("adds", read.guarded_by_difference(word_bits<W>()));
+               return adds <= c.show("events", read.events());
              });
 
   list.fails("freeze.wrong.lost_period", "Before the CXL fix, the handler never counts too few.",
              []<Word W>(Case<W>& c) {
                const Read<W> read(c);
                c.assume(read.width < word_bits<W>() - 1);
-               return c.show("adds", read.guarded_by_difference(word_bits<W>())) >= c.show("events", read.events());
+               const W adds = c.show("adds", read.guarded_by_difference(word_bits<W>()));
+               return adds >= c.show("events", read.events());
              });
 
   list.fails("freeze.wrong.version_1", "The masked difference alone, as in version 1 of the fix, is exact.",
@@ -147,7 +152,8 @@ void add_known_wrong(Obligations& list) {
                c.assume(hardware.pending);
                driver.update(c.show("residual", hardware.counter), width);
                const W count = driver.count + elapsed_over_wrap<W>(driver.previous, hardware.counter, width);
-               return c.show("count", count) == c.show("true_count", hardware.true_count);
+               const W counted = c.show("count", count);
+               return counted == c.show("true_count", hardware.true_count);
              });
 
   list.holds("defined.freeze", "The handler's read shifts within the word, whatever the readings.",

@@ -50,7 +50,7 @@ template <class Text, Scale scale, unsigned vector_bytes>
 RowResult sweep(const u64* values, u64 length) {
   using Element = std::conditional_t<scale == Scale::word, std::uint16_t, u64>;
   // Real words take two registers, whose chains of comparisons then overlap.
-  constexpr unsigned lanes = vector_bytes == 0 ? 1 : (scale == Scale::word ? 1 : 2) * vector_bytes / sizeof(Element);
+  constexpr unsigned lanes = vector_bytes == 0 ? 1 : vector_bytes / sizeof(Element) * (scale == Scale::word ? 1 : 2);
   using Form = LaneForm<Element, lanes, scale == Scale::word>;
   using W = CheckedWord<Form>;
   // A lane counts at most 2^16 / lanes cases.

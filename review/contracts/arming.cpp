@@ -15,7 +15,6 @@ using Kind = Effect::Kind;
 
 /// Above the minimum period of any hardware, and below any maximum.
 constexpr std::uint64_t usual_period = 1024;
-constexpr unsigned narrowest_counter = 16;
 
 struct Arming {
   const Summary* run;
@@ -30,10 +29,10 @@ struct Arming {
 
 /// The one value, made from the period, that goes to the hardware or to the function that writes it.
 std::optional<Arming> arming_of(const Summary& run) {
-  const auto left = access_to(run, "hw_perf_event.period_left");
-  const auto saves = stores_to(run, "hw_perf_event.prev_count");
-  if (!left || saves.empty() || !stores_to(run, "perf_event.count").empty()) return std::nullopt;
-  const auto period = access_to(run, "hw_perf_event.sample_period");
+  const auto left = access_to(run, left_field);
+  const auto saves = stores_to(run, previous_field);
+  if (!left || saves.empty() || !stores_to(run, count_field).empty()) return std::nullopt;
+  const auto period = access_to(run, period_field);
   Arming arming{.run = &run,
                 .left = run.initially(*left),
                 .period = period ? run.initially(*period) : word_constant(usual_period),
@@ -176,8 +175,7 @@ void state(Subject& subject) {
 
 bool concerns(const Program& program, const std::string& function) {
   const FieldUse& use = program.field_use(function);
-  return use.named.contains("hw_perf_event.period_left") && use.written.contains("hw_perf_event.prev_count") &&
-         !updates_count(program, function);
+  return use.named.contains(left_field) && use.written.contains(previous_field) && !updates_count(program, function);
 }
 
 }  // namespace

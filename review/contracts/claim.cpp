@@ -170,7 +170,7 @@ const std::vector<const Summary*>& Subject::runs() {
     std::set<std::string> wanted = to_run_;
     for (const std::string& callee : skip_helpers_ ? program->reachable(function) : std::set<std::string>()) {
       const std::set<std::string>& fields = program->field_use(callee).named;
-      if (fields.contains("hw_perf_event.prev_count") || fields.contains("perf_event.count")) wanted.insert(callee);
+      if (fields.contains(previous_field) || fields.contains(count_field)) wanted.insert(callee);
     }
     const auto summarise = [&side = *program, usually = summarise_all_but(*program, wanted, skip_helpers_),
                             reads_apart =
@@ -207,8 +207,7 @@ void Subject::claim(Claim claim) {
   const bool untouched = claim.before && claim.before->fails == claim.after.fails &&
                          claim.before->applies == claim.after.applies && claim.before->outputs == claim.after.outputs &&
                          claim.before->incomplete == claim.after.incomplete;
-  const Function* old_code = untouched ? setting.before->function(name()) : nullptr;
-  if (old_code != nullptr && old_code->fingerprint == setting.after->function(name())->fingerprint) return;
+  if (untouched && before_ == after_ && !setting.edits(name())) return;
   for (Case* side : {claim.before ? &*claim.before : nullptr, &claim.after}) {
     if (side != nullptr)
       side->applies = side->applies & hardware_domain(inquiry, setting, failure(*side), claim.assumptions);
@@ -246,25 +245,6 @@ void Subject::cannot_decide(const std::string& property, const std::string& why)
                              .function = name(),
                              .location = setting.after->function(name())->location,
                              .summary = why});
-}
-
-bool updates_count(const Program& program, const std::string& function) {
-  return program.field_use(function).written.contains("perf_event.count");
-}
-
-std::vector<const Effect*> stores_to(const Summary& run, std::string_view field) {
-  std::vector<const Effect*> stores;
-  for (const Effect& effect : run.effects) {
-    if (effect.kind == Effect::Kind::store && effect.access.label->field == field) stores.push_back(&effect);
-  }
-  return stores;
-}
-
-std::optional<Access> access_to(const Summary& run, std::string_view field) {
-  const auto load = std::ranges::find_if(run.loads, [&](const Access& access) { return access.label->field == field; });
-  if (load != run.loads.end()) return *load;
-  const auto stores = stores_to(run, field);
-  return stores.empty() ? std::nullopt : std::optional(stores.front()->access);
 }
 
 }  // namespace pmu::review::inline symbolic

@@ -3,6 +3,7 @@
 
 #include "model/symbolic.hpp"
 #include "review/contracts/describe.hpp"
+#include "review/contracts/event_state.hpp"
 #include "review/contracts/ordinary.hpp"
 #include "spec/numbers.hpp"
 
@@ -90,11 +91,5 @@ class Subject {
   bool skip_other_reads_ = false;
   std::vector<const Summary*> runs_;
 };
-
-bool updates_count(const Program& program, const std::string& function);
-/// The stores of a run to a field, such as "perf_event.count".
-std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
-/// The first load or store of a field.
-std::optional<Access> access_to(const Summary& run, std::string_view field);
 
 }  // namespace pmu::review::inline symbolic

@@ -7,6 +7,8 @@ namespace pmu::review::inline symbolic {
 
 /// Kernel code is judged on sampling periods up to this.
 inline constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
+/// A counter that samples has at least so many bits.
+inline constexpr unsigned narrowest_counter = 16;
 
 struct Contract {
   std::string_view property;  ///< to report under if the function cannot be run
@@ -18,6 +20,7 @@ struct Contract {
 extern const Contract counter_contract;
 extern const Contract retry_contract;
 extern const Contract arming_contract;
+extern const Contract countdown_contract;
 extern const Contract start_value_contract;
 extern const Contract nonzero_period_contract;
 extern const Contract limit_contract;

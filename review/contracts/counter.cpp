@@ -21,7 +21,12 @@ constexpr const char* high_bits = "prev_count has bits above the counter's width
 class CounterClaims {
  public:
   CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
-      : subject_(subject), inquiry_(subject.inquiry), readings_(std::move(readings)), facts_(facts) {}
+      : subject_(subject), inquiry_(subject.inquiry), readings_(std::move(readings)), facts_(facts) {
+    if (readings_.size() != 2) return;
+    const Agreement agreement = masks_fit_widths(inquiry_, subject.setting, *readings_[0].run, *readings_[1].run);
+    in_step_ = agreement.holds;
+    if (!agreement.text.empty()) assumptions_.push_back(agreement.text + ".");
+  }
 
   /// Returns the width that the clauses were stated for.
   Term state() {
@@ -99,13 +104,9 @@ class CounterClaims {
       // A shift that the old code needs to be in range shows what its operands can be.
       if (&side == &readings_.front()) given = given & ~side.run->trapped(Trap::Kind::shift);
     }
-    if (readings_.size() == 2) {
-      const Agreement in_step = masks_fit_widths(inquiry_, subject_.setting, *readings_[0].run, *readings_[1].run);
-      given = given & in_step.holds;
-      if (!in_step.text.empty()) assumptions_.push_back(in_step.text + ".");
-    }
     if (facts_.rolls_back != 0) given = given & ~in_range(reading.previous - reading.value, 1, facts_.rolls_back - 1);
-    return given & accumulates & hardware_domain(inquiry_, subject_.setting, reading.delta & width, assumptions_);
+    return given & in_step_ & accumulates &
+           hardware_domain(inquiry_, subject_.setting, reading.delta & width, assumptions_);
   }
 
   Term expected(const Reading& reading, Term width) const {
@@ -151,6 +152,7 @@ class CounterClaims {
   Case miscount(const Reading& reading, Term width, bool too_many) {
     const Term right = expected(reading, width);
     const Term actual = model::ite(reading.accumulates, reading.delta, reading.final_count - reading.count);
+    const Term wrong = ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::slt(actual, right));
     const auto explain = [=, this](Describer& values, Finding& finding) {
       show_inputs(reading, width, values, finding);
       add_value(finding.counterexample, "expected", values.show(right));
@@ -161,29 +163,23 @@ class CounterClaims {
       const Term at_this_width = expected(reading, model::constant(values(width), width.width()));
       finding.reproducer =
           values.program(subject_.name() + ": " + finding.summary, {{"expected", at_this_width}, {"actual", actual}});
-      rank(reading, width, ~is_exact(reading, width), finding);
-      if (values(spec::fits(word(reading.previous), word(width)).value) == 0 &&
-          finding.likelihood <= Likelihood::on_wrap)
-        finding.conditions = {high_bits};
+      rank(reading, width, wrong, finding);
     };
-    return {
-        .applies = premises(reading, width),
-        .fails = inquiry_.never(premises(reading, width) & ~is_exact(reading, width))
-                     ? truth(false)
-                     : ~is_exact(reading, width) & (too_many ? model::slt(right, actual) : model::slt(actual, right)),
-        .outputs = {reading.added},
-        .calls = {{reading.run, reading.given}},
-        .least = {width, reading.previous, reading.value},
-        .explain = explain};
+    return {.applies = premises(reading, width),
+            .fails = inquiry_.never(premises(reading, width) & ~is_exact(reading, width)) ? truth(false) : wrong,
+            .outputs = {reading.added},
+            .calls = {{reading.run, reading.given}},
+            .least = {width, reading.previous, reading.value},
+            .explain = explain};
   }
 
   void rank(const Reading& reading, Term width, Term fails, Finding& finding) {
     const Term highest = spec::highest(word(width)).value;
     fails = fails & premises(reading, width) & model::ule(reading.previous, highest);
-    const Term short_gap = model::ule(expected(reading, width), model::lshr(highest, word_constant(1)));
+    const Term half = model::lshr(highest, word_constant(1));
+    const Term short_gap = model::ule(expected(reading, width), half);
     const Term wraps =
         facts_.counts_down ? model::ult(reading.previous, reading.value) : model::ult(reading.value, reading.previous);
-    const Term half = model::lshr(highest, word_constant(1));
     if (inquiry_.sometimes(fails & short_gap & ~wraps & model::ule(reading.value, half))) return;
     if (inquiry_.sometimes(fails & short_gap)) {
       finding.likelihood = Likelihood::on_wrap;
@@ -232,8 +228,9 @@ class CounterClaims {
   void keep_whole_reading(Term old_width) {
     const Reading& before = readings_.front();
     const Reading& after = readings_.back();
-    const Term kept = width_of_mask(readable_bits(after.value));
-    if (readable_bits(after.value) == readable_bits(before.value)) return;
+    const Term readable = readable_bits(after.value);
+    if (readable == readable_bits(before.value)) return;
+    const Term kept = width_of_mask(readable);
     const Term loses = model::ult(kept, old_width) & spec::fits(word(after.previous), word(kept)).value &
                        model::eq(before.delta, expected(after, kept)) & ~is_exact(after, kept);
     if (inquiry_.never(premises(before, old_width) & premises(after, kept) & loses)) return;
@@ -300,6 +297,7 @@ class CounterClaims {
   Inquiry& inquiry_;
   std::vector<Reading> readings_;
   CounterFacts facts_;
+  Term in_step_ = truth(true);
   std::vector<std::string> assumptions_;
 };
 
@@ -307,8 +305,8 @@ class CounterClaims {
 Term narrow_retry(Subject& subject) {
   Term ends = truth(true);
   for (const Summary* run : subject.runs()) {
-    const auto previous = access_to(*run, "hw_perf_event.prev_count");
-    const auto saves = stores_to(*run, "hw_perf_event.prev_count");
+    const auto previous = access_to(*run, previous_field);
+    const auto saves = stores_to(*run, previous_field);
     if (run->past_bound.is_false() || saves.empty()) continue;
     const Term fits = model::ule(run->initially(*previous), word_constant(std::numeric_limits<std::uint32_t>::max()));
     if (subject.inquiry.plainly_never(run->past_bound)) continue;

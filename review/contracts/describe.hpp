@@ -10,6 +10,7 @@ namespace pmu::review::inline symbolic {
 /// Decimal if small, otherwise hexadecimal.
 std::string number(Bits value);
 std::string signed_number(Bits value, unsigned width);
+
 class Describer {
  public:
   Describer(World& world, const model::Assignment& witness) : world_(world), values_(witness) {}

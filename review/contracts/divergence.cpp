@@ -147,9 +147,8 @@ bool Divergence::is_local(const Effect& store) const {
 void Divergence::align() {
   std::unordered_set<Term> watched = rewritten_volatile(before_);
   watched.merge(rewritten_volatile(after_));
-  Events logs[2];
   for (const auto& [summary, log, events] :
-       {std::tuple(&before_, &logs[0], &before_events_), std::tuple(&after_, &logs[1], &after_events_)}) {
+       {std::tuple(&before_, &logs_[0], &before_events_), std::tuple(&after_, &logs_[1], &after_events_)}) {
     for (const Effect& effect : summary->effects) {
       if (effect.kind == Kind::unknown) continue;
       log->push_back(&effect);
@@ -157,8 +156,7 @@ void Divergence::align() {
         events->push_back(&effect);
     }
   }
-  first_partings_ = partings(logs[0], logs[1]);
-  const std::vector<const Effect*> odd = unmatched(logs[0], logs[1]);
+  const std::vector<const Effect*> odd = unmatched(logs_[0], logs_[1]);
   std::set<std::pair<std::uint32_t, unsigned>> seen;
   for (const Effect* effect : odd) {
     if (effect->kind != Kind::store) continue;
@@ -170,6 +168,8 @@ void Divergence::align() {
     }
   }
 }
+
+std::vector<Term> Divergence::first_partings() const { return partings(logs_[0], logs_[1]); }
 
 Term Divergence::seen(const Summary& summary, const Effect& event, const Effect& store, Scope scope) const {
   const Object* object = world_.split(store.access.address).object;

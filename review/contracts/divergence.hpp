@@ -37,7 +37,7 @@ class Divergence {
   Term roughly_possible() const { return outcome_ | events(true, Scope::everything); }
 
   /// The first few places where one side may do what the other does not. Each is far smaller than the whole.
-  const std::vector<Term>& first_partings() const { return first_partings_; }
+  std::vector<Term> first_partings() const;
   /// Nothing if, on this input, nothing visible differs.
   std::optional<Observation> observe(Describer& values) const;
 
@@ -56,13 +56,14 @@ class Divergence {
   World& world_;
   const Summary& before_;
   const Summary& after_;
+  /// The effects of each side; and of those, the ones whose order shows.
+  Events logs_[2];
   Events before_events_;
   Events after_events_;
   /// One for each address that the two sides do not store to alike.
   std::vector<const Effect*> suspects_;
   std::deque<Effect> stores_;
   Term outcome_;
-  std::vector<Term> first_partings_;
 };
 
 }  // namespace pmu::review::inline symbolic

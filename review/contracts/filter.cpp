@@ -12,7 +12,6 @@ namespace {
 using model::Op;
 using model::Symbolic;
 
-constexpr std::string_view period_field = "hw_perf_event.sample_period";
 /// Eight of these still fit a signed word.
 constexpr std::uint64_t longest_for_clearing = (std::uint64_t{1} << 60U) - 1;
 
@@ -80,7 +79,7 @@ constexpr Clause clauses[] = {
 std::optional<Case> clearing(Subject& subject, const Summary& run) {
   const std::optional<Step> step = step_of(subject, run);
   std::optional<Access> cell;
-  for (const Summary* side : subject.runs()) cell = cell ? cell : access_to(*side, "hw_perf_event.period_left");
+  for (const Summary* side : subject.runs()) cell = cell ? cell : access_to(*side, left_field);
   if (!step || !cell) return std::nullopt;
   const Term left = run.initially(*cell);
   const Term remaining = run.finally(*cell);

@@ -21,19 +21,24 @@ void append_new(std::vector<std::string>& list, const std::vector<std::string>& 
   for (const std::string& entry : more) add_once(list, entry);
 }
 
+std::vector<std::string> notes_on_unused_facts(const Setting& setting) {
+  std::vector<std::string> notes;
+  for (const Profile::Counter& counter : setting.profile.counters) {
+    for (const std::string& name : counter.functions) {
+      if (setting.after->function(name) == nullptr && setting.stand_ins() == nullptr)
+        notes.push_back("A profile names " + name + ", which is not compiled here, so its facts go unused.");
+    }
+  }
+  return notes;
+}
+
 Inspection all_contracts(const Setting& setting, const Changes* changes, Program* before, Program& after,
                          bool proved_same = false) {
   Inspection found = run_contracts(setting, changes, proved_same);
   // Last, since it may link other files into the programs.
   std::ranges::move(check_formats(before, after, changes, setting.revision != nullptr),
                     std::back_inserter(found.findings));
-  std::vector<std::string> assumptions;
-  for (const Profile::Counter& counter : setting.profile.counters) {
-    for (const std::string& name : counter.functions) {
-      if (after.function(name) == nullptr && setting.stand_ins() == nullptr)
-        assumptions.push_back("A profile names " + name + ", which is not compiled here, so its facts go unused.");
-    }
-  }
+  std::vector<std::string> assumptions = notes_on_unused_facts(setting);
   append_new(assumptions, found.assumptions);
   found.assumptions = std::move(assumptions);
   return found;

@@ -71,12 +71,12 @@ void state(Subject& subject) {
     const Term one = word_constant(1);
     return f.at(one, a, spec::keeps_its_minimum(word(f(one)), word(f(a))).value, "that is 0, or below its own minimum");
   });
-  // Taking off a delay is no rounding: it is done once, and not to periods shorter than the delay.
-  if (subject.counter_facts().interrupts_late) return;
   claim({"period.limit_monotone", "", "a longer period is never limited to a shorter one"}, [](const Limit& f, Term a) {
     const Term b = Limit::other_period();
     return f.at(a, b, spec::is_monotone(word(a), word(f(a)), word(b), word(f(b))).value, "the order is reversed");
   });
+  // A delay is taken off once, so the result is not meant to be limited again.
+  if (subject.counter_facts().interrupts_late) return;
   claim({"period.limit_idempotent", "", "a limited period is left as it is"}, [](const Limit& f, Term a) {
     return f.at(a, f(a), spec::is_idempotent(word(f(a)), word(f(f(a)))).value, "its own result is not accepted");
   });

@@ -12,7 +12,7 @@ using model::truth;
 constexpr std::string_view period_setter = "perf_event_period";
 
 bool is_period_field(const std::string& field) {
-  return field == "perf_event_attr.sample_period" || field == "hw_perf_event.sample_period";
+  return field == "perf_event_attr.sample_period" || field == period_field;
 }
 
 /// A period that the function works out itself, and does not merely copy.
@@ -51,7 +51,7 @@ std::optional<Case> state_case(Subject& subject, const Summary& run) {
     side.fails = side.fails | (effect.guard & ~refused & ~mended & ~spec::is_sampling_period(word(period)).value);
     for (const Term term : value_inputs(period)) {
       const Input& input = *subject.world().find(term);
-      if (is_period_field(input.label->field) || input.label->field == "perf_event.count") {
+      if (is_period_field(input.label->field) || input.label->field == count_field) {
         side.applies = side.applies & in_range(term, 1, longest_period);
       } else if (nature_of(subject.inquiry, subject.setting, term) == Nature::mask) {
         // A whole range of 64 bits is no number that could be stored.

@@ -10,9 +10,6 @@ using model::Op;
 using model::substitute;
 using model::truth;
 
-constexpr std::string_view count_field = "perf_event.count";
-constexpr std::string_view previous_field = "hw_perf_event.prev_count";
-
 bool depends_on_any(Term term, const std::vector<Term>& inputs) {
   return std::ranges::any_of(model::inputs_of(term),
                              [&](Term input) { return std::ranges::count(inputs, input) != 0; });
@@ -157,7 +154,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
                   .count = run.initially(count),
                   .final_count = run.finally(count),
                   .location = updates.back()->location};
-  reading.added = substitute(reading.final_count, {{reading.count, word_constant(0)}});
+  reading.added = added_to(run, count);
   reading.accumulates = adds_to(reading.count, reading.final_count);
   if (reading.added.is_constant()) return std::nullopt;
   Term updating = truth(false);
@@ -168,7 +165,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
     reading.saved = run.finally(*previous);
     reading.value = stored_reading(stores_to(run, previous_field), reading.previous);
     // A handler may save where it restarts the counter, which is worked out from the period and is no reading.
-    const auto left = access_to(run, "hw_perf_event.period_left");
+    const auto left = access_to(run, left_field);
     reading.rearms = reading.value && left && depends_on(reading.value, run.initially(*left));
   }
   if (!reading.value || reading.rearms) {

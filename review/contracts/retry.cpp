@@ -31,15 +31,15 @@ Term carries(Term root, const std::vector<Term>& inputs) {
 
 std::optional<Case> state_case(const Summary& run) {
   const auto interrupt = std::ranges::find_if(run.effects, is_interference);
-  const auto updates = stores_to(run, "perf_event.count");
-  const auto kept = access_to(run, "hw_perf_event.prev_count");
+  const auto updates = stores_to(run, count_field);
+  const auto kept = access_to(run, previous_field);
   if (interrupt == run.effects.end() || updates.empty() || !kept) return std::nullopt;
   const Term between = interrupt->result;
   const Term previous = run.initially(*kept);
-  const Term count = run.initially(updates[0]->access);
-  if (between.op() != Op::input || between.width() != 64 || previous.width() != 64 || count.op() != Op::input)
+  if (between.op() != Op::input || between.width() != 64 || previous.width() != 64 ||
+      run.initially(updates[0]->access).op() != Op::input)
     return std::nullopt;
-  const Term added = model::substitute(run.finally(updates[0]->access), {{count, model::constant(0, count.width())}});
+  const Term added = added_to(run, updates[0]->access);
   const Term reading = model::substitute(run.finally(*kept), {{between, word_constant(0)}});
 
   std::vector<Term> earlier;

@@ -18,6 +18,13 @@ struct Setting {
   /// Undefined operations are many, and each is easy or else beyond reach.
   mutable Allowance for_undefined{2'000'000};
 
+  /// Both sides have the function, with other code.
+  bool edits(const std::string& function) const {
+    const Function* old_code = before != nullptr ? before->function(function) : nullptr;
+    const Function* new_code = after->function(function);
+    return old_code != nullptr && new_code != nullptr && old_code->fingerprint != new_code->fingerprint;
+  }
+
   const StandIns* stand_ins() const {
     return revision != nullptr && revision->stand_ins ? &*revision->stand_ins : nullptr;
   }

@@ -97,20 +97,13 @@ bool takes_event(const Program& program, const std::string& function) {
   });
 }
 
-bool is_edited(const Setting& setting, const std::string& function) {
-  const Function* old_code = setting.before != nullptr ? setting.before->function(function) : nullptr;
-  const Function* new_code = setting.after->function(function);
-  return old_code != nullptr && new_code != nullptr && old_code->fingerprint != new_code->fingerprint;
-}
-
 std::optional<Case> state_case(Subject& subject, const Summary& run, Source source) {
   std::vector<Update> updates = updates_of(subject.world(), run, source);
   // An edited callee that has the event at hand is judged by itself, and more clearly so.
   std::erase_if(updates, [&](const Update& update) {
     const std::string& writer = update.write->function;
     const std::set<std::string>& named = run.program->field_use(writer).named;
-    return writer != subject.name() && is_edited(subject.setting, writer) &&
-           std::ranges::any_of(named, is_configuration);
+    return writer != subject.name() && subject.setting.edits(writer) && std::ranges::any_of(named, is_configuration);
   });
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
   if (updates.empty())
@@ -170,7 +163,7 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
 }
 
 void state(Subject& subject) {
-  const bool edited = is_edited(subject.setting, subject.name());
+  const bool edited = subject.setting.edits(subject.name());
   if (!edited && !takes_event(*subject.setting.after, subject.name())) return;
   const std::string& cleared = subject.setting.profile.cleared_elsewhere;
   if (!cleared.empty()) subject.result.assumptions.push_back("From the driver's profile: " + cleared);

@@ -15,13 +15,10 @@ namespace {
 
 using model::truth;
 
-constexpr unsigned narrowest_counter = 16;
-
 Term width_by_reader(Subject& subject, const Program& program) {
   std::vector<std::string> readers;
   for (const auto& [name, function] : program.functions()) {
-    if (updates_count(program, name) && program.field_use(name).named.contains("hw_perf_event.prev_count"))
-      readers.push_back(name);
+    if (updates_count(program, name) && program.field_use(name).named.contains(previous_field)) readers.push_back(name);
   }
   if (readers.size() != 1) return {};
   const Summary& run = subject.inquiry.run(program, readers[0], {.summarise = summarise_all_but(program, {})});
@@ -47,10 +44,11 @@ Term handed_over(const Summary& run, const Effect& save) {
 
 /// The read function finds the driver's state by another way. A field that both use is taken to be the same one.
 Term in_own_terms(World& world, Term width, Term own) {
+  const std::vector<Term> own_inputs = value_inputs(own, true);
   model::Substitution same;
   for (const Term theirs : value_inputs(width, true)) {
     const std::string& field = world.find(theirs)->label->field;
-    for (const Term ours : value_inputs(own, true)) {
+    for (const Term ours : own_inputs) {
       if (!field.empty() && world.find(ours)->label->field == field && ours.width() == theirs.width())
         same[theirs] = ours;
     }
@@ -59,7 +57,7 @@ Term in_own_terms(World& world, Term width, Term own) {
 }
 
 std::optional<Case> state_case(Subject& subject, const Summary& run, Term width, bool about_headroom) {
-  const auto saves = stores_to(run, "hw_perf_event.prev_count");
+  const auto saves = stores_to(run, previous_field);
   if (saves.size() != 1 || saves[0]->access.size != 8) return std::nullopt;
   const Term saved = saves[0]->arguments[0];
   const Term written = handed_over(run, *saves[0]);
@@ -68,9 +66,8 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Term width,
   Term applies = saves[0]->guard & in_range(width, narrowest_counter, 64) & ~run.trapped(Trap::Kind::shift);
   for (const Term input : value_inputs(saved | written | width, true)) {
     const std::string& field = subject.world().find(input)->label->field;
-    if (field == "hw_perf_event.sample_period") applies = applies & in_range(input, 1, longest_period);
-    if (field == "hw_perf_event.period_left")
-      applies = applies & in_range(input + word_constant(longest_period), 0, 2 * longest_period);
+    if (field == period_field) applies = applies & in_range(input, 1, longest_period);
+    if (field == left_field) applies = applies & in_range(input + word_constant(longest_period), 0, 2 * longest_period);
   }
   // Going on from a reading starts nothing.
   const auto is_reading = [&](Term input) { return subject.world().find(input)->origin == Origin::device; };
@@ -121,7 +118,7 @@ void state(Subject& subject) {
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  return program.field_use(function).written.contains("hw_perf_event.prev_count") && !updates_count(program, function);
+  return program.field_use(function).written.contains(previous_field) && !updates_count(program, function);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the build in $1 and packages it, and uses each copy from another place.
 set -euo pipefail
+checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -26,4 +27,6 @@ if command -v dpkg-shlibdeps >/dev/null; then
   dpkg-deb --field pmuproof_*.deb Depends | grep "$needs"
   dpkg-deb --extract pmuproof_*.deb package
   use package/usr
+  # What does not know where the checkout is cannot need it.
+  if grep -rlF "$checkout" package; then exit 1; fi
 fi

@@ -254,6 +254,33 @@ TEST_CASE("periods") {
   });
 }
 
+TEST_CASE("a limit that takes off a delay is not applied twice, but must keep the order") {
+  const std::string late = "[[counter]]\ninterrupts_late = true\nsource = 'made up'";
+  check_all({{"period.limit_monotone", "short periods are spared",
+              limit("[[*left = *left > 16 ? *left - 16 : 1;|||if (*left > 16) *left -= 16;]]"), late}});
+}
+
+TEST_CASE("a read takes what it counts off the period") {
+  const auto rewritten = [](const std::string& code) {
+    return judge_patch(reader(read_32 +
+                              "local64_t *left = &event->hw.period_left; u64 delta = (u32)(now - old);\n"
+                              "local64_add(delta, count);\n[[local64_add(-delta, left);|||" +
+                              code + "]]"));
+  };
+  for (const char* wrong : {"local64_add(delta, left);", "local64_add(-now, left);"}) {
+    const Judgement judgement = rewritten(wrong);
+    const Finding* introduced = find(judgement.findings, "period.countdown", Status::introduced);
+    REQUIRE_MESSAGE(introduced != nullptr, account_of(judgement));
+    check_reproducer(*introduced);
+  }
+  for (const char* right : {"", "if (event->hw.sample_period) local64_add(-delta, left);",
+                            "s64 rest = local64_read(left) - delta; local64_set(left, rest > 0 ? rest : 99);"}) {
+    const Judgement judgement = rewritten(right);
+    CHECK_MESSAGE(std::ranges::count(judgement.findings, Status::introduced, &Finding::status) == 0,
+                  account_of(judgement));
+  }
+}
+
 TEST_CASE("a start value is judged by the mask that the read function reaches another way") {
   const Judgement judgement =
       judge_patch(reader(read_64 + "local64_add((now - old) & chip->mask, count);") +

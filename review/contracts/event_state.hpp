@@ -1,0 +1,23 @@
+// The fields in which perf keeps an event's count and period, and what a run does with them.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "review/execute/summary.hpp"
+
+namespace pmu::review::inline symbolic {
+
+inline constexpr const char* count_field = "perf_event.count";
+inline constexpr const char* previous_field = "hw_perf_event.prev_count";
+inline constexpr const char* period_field = "hw_perf_event.sample_period";
+inline constexpr const char* left_field = "hw_perf_event.period_left";
+
+bool updates_count(const Program& program, const std::string& function);
+std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
+/// The first load or store of a field.
+std::optional<Access> access_to(const Summary& run, std::string_view field);
+/// What a run leaves in `total` if it finds 0 there.
+Term added_to(const Summary& run, const Access& total);
+
+}  // namespace pmu::review::inline symbolic

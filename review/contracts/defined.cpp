@@ -48,6 +48,7 @@ bool is_off_by_one(Inquiry& inquiry, const Trap& trap, const Summary& other) {
 Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
   const Summary* other = subject.runs().size() == 2 ? subject.runs()[&run == subject.runs()[0] ? 1 : 0] : nullptr;
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false), .outputs = {truth(false)}};
+  side.calls = {{.summary = &run, .replayed = clause.kind == Trap::Kind::index ? Extent::to_bad_index : Extent::whole}};
   std::vector<std::pair<const Trap*, Term>> traps;
   for (const Trap& trap : run.traps) {
     // What the patch leaves just as it was could only hide what it changes.

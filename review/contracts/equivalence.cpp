@@ -43,7 +43,8 @@ struct Runs {
 
   /// Where both are undefined, there is nothing to compare.
   Term comparable() const { return ~(before_traps & after_traps) & ~left_out; }
-  std::vector<Call> calls() const { return {{&before}, {&after}}; }
+  /// Of a side that is undefined, only that is reported.
+  std::vector<Call> calls() const { return {{&before, {}, Extent::to_bad_index}, {&after, {}, Extent::to_bad_index}}; }
 };
 
 class Comparer {

@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "review/contracts/shrink.hpp"
-#include "review/execute/replay.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -130,7 +129,7 @@ std::string Inquiry::replayed(const std::vector<Call>& calls, const model::Assig
     for (const Term input : world_.inputs()) {
       if (call.inputs.contains(input)) values(input);
     }
-    if (std::string mismatch = replay(*call.summary, world_, values); !mismatch.empty()) return mismatch;
+    if (std::string mismatch = replay(*call.summary, world_, values, call.replayed); !mismatch.empty()) return mismatch;
   }
   return "";
 }

@@ -6,7 +6,7 @@
 
 #include "model/solver.hpp"
 #include "review/contracts/allowance.hpp"
-#include "review/execute/summary.hpp"
+#include "review/execute/replay.hpp"
 
 namespace pmu::review::inline symbolic {
 
@@ -14,6 +14,7 @@ namespace pmu::review::inline symbolic {
 struct Call {
   const Summary* summary;
   model::Substitution inputs;
+  Extent replayed = Extent::whole;
 };
 
 inline constexpr const char* solver_limit = "the solver's limit was reached";

@@ -60,6 +60,10 @@ class Interpreter {
     }
   }
 
+  bool met_foreseen_bad_index() {
+    return traps_.contains(Trap::Kind::index) && values_(summary_.trapped(Trap::Kind::index)) != 0;
+  }
+
  private:
   struct Frame {
     std::uint64_t calls;
@@ -328,11 +332,13 @@ class Interpreter {
 
 }  // namespace
 
-std::string replay(const Summary& summary, World& world, model::Evaluator& values) {
+std::string replay(const Summary& summary, World& world, model::Evaluator& values, Extent extent) {
+  Interpreter interpreter(summary, world, values);
   try {
-    Interpreter(summary, world, values).check();
+    interpreter.check();
     return "";
   } catch (const Mismatch& mismatch) {
+    if (extent == Extent::to_bad_index && interpreter.met_foreseen_bad_index()) return "";
     return std::string("a concrete run of ") + summary.function + " met " + mismatch.what();
   }
 }

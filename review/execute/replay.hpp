@@ -7,8 +7,14 @@
 
 namespace pmu::review::inline symbolic {
 
+enum class Extent : std::uint8_t {
+  whole,
+  /// An index outside its array lands on other fields, which a summary keeps apart. The two may then differ.
+  to_bad_index,
+};
+
 /// Empty if the run gives just the result, stores, device accesses, calls and traps that the summary predicts.
 /// Otherwise, how they part.
-std::string replay(const Summary& summary, World& world, model::Evaluator& values);
+std::string replay(const Summary& summary, World& world, model::Evaluator& values, Extent extent = Extent::whole);
 
 }  // namespace pmu::review::inline symbolic

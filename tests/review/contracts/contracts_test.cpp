@@ -314,6 +314,9 @@ TEST_CASE("undefined operations") {
              "u64 f(struct chip *chip) { return [[~0ULL >> (64 - chip->width)|||(1ULL << chip->width) - 1]]; }");
   introduces("defined.division", "u64 f(u64 x, u64 n) { return n ? x / [[n|||(u32)n]] : 0; }");
   introduces("defined.index", "void f(struct item *p) { for (int i = 0; i [[<|||<=]] 4; i++) p->row[i] = 0; }");
+  introduces("defined.index",
+             "u32 f(struct item *p, u32 i) { if (i [[>=|||>]] 4) return 0; p->column[0] = 1;\n"
+             "p->row[i] = 7; return p->column[0]; }");
   introduces("defined.unset", "int f(int c) { int r[[ = 0|||]]; if (c) r = 1; return r; }");
 }
 

@@ -112,16 +112,10 @@ class ArmingClaims {
     subject_.claim(std::move(claim));
   }
 
-  bool is_mask(Term input) const { return nature_of(subject_.inquiry, subject_.setting, input) == Nature::mask; }
-
   Term premises(const Arming& side, Term width) const {
-    Term given = side.happens & in_range(side.period, 1, longest_period) & in_range(width, narrowest_counter, 64) &
-                 in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
-                 ~side.run->trapped(Trap::Kind::shift);
-    for (const Term input : value_inputs(side.written)) {
-      if (is_mask(input)) given = given & is_low_mask(input) & ~in_range(input, 0, (1U << (narrowest_counter - 1)) - 1);
-    }
-    return given;
+    return side.happens & in_range(side.period, 1, longest_period) & in_range(width, narrowest_counter, 64) &
+           in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
+           ~side.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject_, side.written);
   }
 
   static Term in_usual_range(const Arming& side, Term width) {
@@ -179,6 +173,15 @@ bool concerns(const Program& program, const std::string& function) {
 }
 
 }  // namespace
+
+Term masks_fit_a_counter(Subject& subject, Term value) {
+  Term fit = truth(true);
+  for (const Term input : value_inputs(value)) {
+    if (nature_of(subject.inquiry, subject.setting, input) == Nature::mask)
+      fit = fit & is_low_mask(input) & ~in_range(input, 0, (1U << (narrowest_counter - 1)) - 1);
+  }
+  return fit;
+}
 
 bool arms_visibly(const Summary& run) { return arming_of(run).has_value(); }
 

@@ -28,6 +28,8 @@ extern const Contract filter_contract;
 extern const Contract register_contract;
 extern const Contract defined_contract;
 
+/// Each mask that `value` is made with is that of a counter which samples.
+Term masks_fit_a_counter(Subject& subject, Term value);
 /// Whether `arming_contract` can judge the run, which `start_value_contract` then leaves alone.
 bool arms_visibly(const Summary& run);
 

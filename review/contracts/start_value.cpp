@@ -14,32 +14,36 @@ namespace pmu::review::inline symbolic {
 namespace {
 
 using model::truth;
+using Writes = std::vector<const Effect*>;
 
-Term width_by_reader(Subject& subject, const Program& program) {
+/// The file's read function, if it has just one.
+std::optional<Reading> reader_of(Subject& subject, const Program& program) {
   std::vector<std::string> readers;
   for (const auto& [name, function] : program.functions()) {
     if (updates_count(program, name) && program.field_use(name).named.contains(previous_field)) readers.push_back(name);
   }
-  if (readers.size() != 1) return {};
+  if (readers.size() != 1) return std::nullopt;
   const Summary& run = subject.inquiry.run(program, readers[0], {.summarise = summarise_all_but(program, {})});
-  const std::optional<Reading> reading = take_apart(subject, run);
-  return reading && reading->previous && reading->unclear.empty() ? apparent_width(*reading, subject.counter_facts())
-                                                                  : Term();
+  std::optional<Reading> reading = take_apart(subject, run);
+  return reading && reading->previous && reading->unclear.empty() ? reading : std::nullopt;
 }
 
-/// The last number that goes to the hardware, or to a function that may write it there.
-Term handed_over(const Summary& run, const Effect& save) {
-  Term last;
+/// What gives a number to the hardware, or to a function that may write it there.
+Writes writes_of(const Summary& run) {
+  Writes writes;
   for (const Effect& effect : run.effects) {
-    const bool writes =
+    const bool may_write =
         effect.kind == Effect::Kind::device_write || (effect.kind == Effect::Kind::call && effect.writes_memory);
-    if (!writes || effect.arguments.empty() || effect.arguments.back().width() < 32) continue;
-    const Term value = effect.arguments.back();
-    if (std::ranges::count(run.parameters, value) != 0) continue;
-    const Term wide = model::resize(value, 64);
-    last = last ? model::ite(effect.guard, wide, last) : model::ite(effect.guard, wide, save.arguments[0]);
+    if (may_write && !effect.arguments.empty() && effect.arguments.back().width() >= 32) writes.push_back(&effect);
   }
-  return last ? last : save.arguments[0];
+  return writes;
+}
+
+Term value_of(const Effect& write) { return model::resize(write.arguments.back(), 64); }
+
+bool go_to_one_place(const Effect& a, const Effect& b) {
+  return a.channel == b.channel && a.target == b.target &&
+         std::equal(a.arguments.begin(), a.arguments.end() - 1, b.arguments.begin(), b.arguments.end() - 1);
 }
 
 /// The read function finds the driver's state by another way. A field that both use is taken to be the same one.
@@ -56,65 +60,146 @@ Term in_own_terms(World& world, Term width, Term own) {
   return model::substitute(width, same);
 }
 
-std::optional<Case> state_case(Subject& subject, const Summary& run, Term width, bool about_headroom) {
-  const auto saves = stores_to(run, previous_field);
-  if (saves.size() != 1 || saves[0]->access.size != 8) return std::nullopt;
-  const Term saved = saves[0]->arguments[0];
-  const Term written = handed_over(run, *saves[0]);
-  width = in_own_terms(subject.world(), width, saved | written);
-  const Term highest = spec::highest(word(width)).value;
-  Term applies = saves[0]->guard & in_range(width, narrowest_counter, 64) & ~run.trapped(Trap::Kind::shift);
-  for (const Term input : value_inputs(saved | written | width, true)) {
-    const std::string& field = subject.world().find(input)->label->field;
+/// One side's store to prev_count.
+struct Start {
+  const Summary* run;
+  const Effect* save;
+  Term saved;
+  std::optional<Reading> reader;
+  Writes writes;
+  /// With no read function to go by, the bits that any counter has.
+  Term width = word_constant(narrowest_counter);
+  Term applies;
+
+  Term agrees(const Effect& write) const {
+    return spec::counts_up(word(word_constant(0)), word(saved), word(value_of(write)), word(width)).value;
+  }
+};
+
+Term premises(Subject& subject, const Start& start, Term numbers) {
+  World& world = subject.world();
+  Term applies = start.save->guard & in_range(start.width, narrowest_counter, 64) &
+                 ~start.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject, numbers);
+  for (const Term input : value_inputs(numbers | start.width, true)) {
+    const std::string& field = world.find(input)->label->field;
     if (field == period_field) applies = applies & in_range(input, 1, longest_period);
     if (field == left_field) applies = applies & in_range(input + word_constant(longest_period), 0, 2 * longest_period);
   }
   // Going on from a reading starts nothing.
-  const auto is_reading = [&](Term input) { return subject.world().find(input)->origin == Origin::device; };
-  applies = applies & over_choices(saved, [&](Term value) {
+  const auto is_reading = [&](Term input) { return world.find(input)->origin == Origin::device; };
+  applies = applies & over_choices(start.saved, [&](Term value) {
               return truth(std::ranges::none_of(value_inputs(value), is_reading));
             });
   // A width that is read off the driver's state is read off a mask.
-  for (const Term input : value_inputs(width, true)) {
-    if (input.width() == 64 && subject.world().find(input)->origin == Origin::memory &&
-        std::ranges::count(value_inputs(saved), input) != 0) {
+  for (const Term input : value_inputs(start.width, true)) {
+    if (input.width() == 64 && world.find(input)->origin == Origin::memory &&
+        std::ranges::count(value_inputs(start.saved), input) != 0) {
       applies = applies & is_low_mask(input);
     }
   }
-  const Term expected = about_headroom ? model::lshr(highest, word_constant(2)) + word_constant(1) : written & highest;
-  const auto explain = [=, location = saves[0]->location](Describer& values, Finding& finding) {
-    finding.location = location;
-    finding.counterexample = {{"width", values.show(width)}};
-    values.list_inputs({saved, written}, finding.counterexample);
-    add_value(finding.counterexample, "expected", values.show(expected));
-    add_value(finding.counterexample, "actual", values.show(saved & highest));
-    finding.summary = fmt::format(
-        "width {}: prev_count starts at {}, {} {}", values.show(width), values.show(saved & highest),
-        about_headroom ? "which leaves the handler fewer events than" : "but the counter at", values.show(expected));
-    finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", saved & highest}});
+  return applies;
+}
+
+std::optional<Start> start_of(Subject& subject, const Summary& run) {
+  const auto saves = stores_to(run, previous_field);
+  if (saves.size() != 1 || saves[0]->access.size != 8) return std::nullopt;
+  Start start{&run, saves[0], saves[0]->arguments[0], reader_of(subject, *run.program), writes_of(run)};
+  Term numbers = start.saved;
+  for (const Effect* write : start.writes) {
+    const auto is_saved = [&](Term input) { return depends_on(start.saved, input); };
+    if (std::ranges::any_of(value_inputs(value_of(*write)), is_saved)) numbers = numbers + value_of(*write);
+  }
+  if (start.reader)
+    start.width = in_own_terms(subject.world(), apparent_width(*start.reader, subject.counter_facts()), numbers);
+  start.applies = premises(subject, start, numbers);
+  return start;
+}
+
+/// The writes that show where the counter is, since they always give it what prev_count is given.
+Writes counter_writes(Subject& subject, const Start& start, const Start& other) {
+  // Many a register is given 0, so that alone shows nothing.
+  const bool by_chance = start.saved.is(0) && other.saved.is(0);
+  const auto is_read = [&](const Effect& write) {
+    return start.reader && std::ranges::any_of(start.reader->run->effects, [&](const Effect& read) {
+             return read.kind == Effect::Kind::device_read && read.arguments[0] == write.arguments[0];
+           });
   };
-  const auto holds = about_headroom ? spec::leaves_a_quarter(word(saved), word(width))
-                                    : spec::counts_up(word(word_constant(0)), word(saved), word(written), word(width));
-  return Case{
-      .applies = applies, .fails = ~holds.value, .outputs = {saved, written}, .least = {width}, .explain = explain};
+  Writes found = start.writes;
+  std::erase_if(found, [&](const Effect* write) {
+    const Term happens = start.applies & write->guard;
+    return (by_chance && !is_read(*write)) || subject.inquiry.plainly_never(happens) ||
+           !subject.inquiry.never(happens & ~start.agrees(*write));
+  });
+  return found;
+}
+
+Case base(const Start& start, const char* against, Term expected) {
+  const Term actual = start.saved & spec::highest(word(start.width)).value;
+  const auto explain = [=](Describer& values, Finding& finding) {
+    finding.location = start.save->location;
+    finding.counterexample = {{"width", values.show(start.width)}};
+    values.list_inputs({start.saved, expected}, finding.counterexample);
+    add_value(finding.counterexample, "expected", values.show(expected));
+    add_value(finding.counterexample, "actual", values.show(actual));
+    finding.summary = fmt::format("{} {}: prev_count starts at {}, {} {}", start.reader ? "width" : "any width from",
+                                  values.show(start.width), values.show(actual), against, values.show(expected));
+    finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
+  };
+  return {.applies = start.applies,
+          .outputs = {start.saved, expected},
+          .calls = {{start.run}},
+          .least = {start.width},
+          .explain = explain};
+}
+
+Case headroom(const Start& start) {
+  const Term quarter = model::lshr(spec::highest(word(start.width)).value, word_constant(2)) + word_constant(1);
+  Case side = base(start, "which leaves the handler fewer events than", quarter);
+  side.fails = ~spec::leaves_a_quarter(word(start.saved), word(start.width)).value;
+  return side;
+}
+
+Case agreement(const Start& start, const Writes& to_counter) {
+  Term written = start.saved;
+  Term any = truth(false);
+  Term agreed = truth(false);
+  for (const Effect* write : start.writes) {
+    if (std::ranges::none_of(to_counter, [&](const Effect* known) { return go_to_one_place(*known, *write); }))
+      continue;
+    written = model::ite(write->guard, value_of(*write), written);
+    any = any | write->guard;
+    agreed = agreed | (write->guard & start.agrees(*write));
+  }
+  Case side = base(start, "but the counter at", written & spec::highest(word(start.width)).value);
+  side.applies = side.applies & any;
+  side.fails = ~agreed;
+  return side;
 }
 
 void state(Subject& subject) {
   if (subject.runs().size() != 2 || subject.counter_facts().overflow_bit || arms_visibly(*subject.runs().back()))
     return;
-  std::map<const Summary*, Term> widths;
-  for (const Summary* run : subject.runs()) {
-    widths[run] = width_by_reader(subject, *run->program);
-    if (!widths[run]) return;
+  const std::optional<Start> before = start_of(subject, *subject.runs().front());
+  const std::optional<Start> after = start_of(subject, *subject.runs().back());
+  if (!before || !after) return;
+  const bool has_width = before->reader && after->reader;
+  if (has_width) {
+    subject.claim({.property = "period.headroom",
+                   .meaning = "the handler has a quarter of the counter's range or more to read it",
+                   .before = headroom(*before),
+                   .after = headroom(*after),
+                   .only_if_kept = true});
   }
-  subject.claim({.property = "period.headroom",
-                 .meaning = "the handler has a quarter of the counter's range or more to read it",
-                 .only_if_kept = true},
-                [&](const Summary& run) { return state_case(subject, run, widths.at(&run), true); });
+  Writes to_counter = counter_writes(subject, *before, *after);
+  if (to_counter.empty()) to_counter = counter_writes(subject, *after, *before);
+  const Case now = agreement(*after, to_counter);
+  // That the low bits agree proves nothing of the others.
+  if (subject.inquiry.never(has_width ? now.applies : now.applies & now.fails)) return;
   subject.claim({.property = "period.start",
                  .meaning = "prev_count is the value that the counter starts from",
-                 .only_if_kept = true},
-                [&](const Summary& run) { return state_case(subject, run, widths.at(&run), false); });
+                 .before = agreement(*before, to_counter),
+                 .after = now,
+                 .only_if_kept = true});
 }
 
 bool concerns(const Program& program, const std::string& function) {

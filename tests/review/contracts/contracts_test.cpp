@@ -291,6 +291,28 @@ TEST_CASE("a start value is judged by the mask that the read function reaches an
   CHECK(find(judgement.findings, "period.start", Status::holds) != nullptr);
 }
 
+TEST_CASE("a start value is compared with what goes to the counter, and to no other register") {
+  const auto is_blamed = [](const std::string& body, const std::string& others) {
+    const Judgement judgement =
+        judge_patch(others +
+                    "void start(struct perf_event *event, u64 from) { struct chip *chip = chip_of(event);\n"
+                    "local64_t *saved = &event->hw.prev_count;\n" +
+                    body + "}");
+    CHECK(judgement.behaviour == Behaviour::changed);
+    return find(judgement.findings, "period.start", Status::introduced) != nullptr;
+  };
+  const std::string read = reader(read_64 + "local64_add((now - old) & chip->mask, count);");
+  for (const std::string& others : {read, std::string()}) {
+    CHECK(is_blamed("local64_set(saved, [[-|||]]from); writeq(-from & chip->mask, chip->base); take(1);", others));
+    CHECK(is_blamed("local64_set(saved, [[0|||64]]); writeq(0, chip->base); writeq(64, chip->base + 8);", others));
+    CHECK_FALSE(
+        is_blamed("local64_set(saved, from); writeq(from, chip->base); [[|||writeq(1, chip->base + 8);]]", others));
+    CHECK_FALSE(is_blamed("local64_set(saved, 0); [[|||take(1);]]", others));
+    CHECK_FALSE(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base + 8);", others));
+  }
+  CHECK(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base);", read));
+}
+
 TEST_CASE("fields") {
   check_all({
       {"field.stale", "not cleared", R"(void start(struct perf_event *event, void *base) {

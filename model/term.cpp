@@ -156,6 +156,11 @@ std::vector<Term> inputs_of(Term root) {
   return terms;
 }
 
+Term with_operands(Term term, std::vector<Term> operands) {
+  return term.op() == Op::input ? input(term.name(), term.width(), std::move(operands))
+                                : make(term.op(), term.width(), operands);
+}
+
 Term substitute(Term root, const Substitution& replacements) {
   Substitution changed = replacements;
   const auto current = [&changed](Term term) {
@@ -167,8 +172,7 @@ Term substitute(Term root, const Substitution& replacements) {
     if (is_changed(term) || std::ranges::none_of(term.operands(), is_changed)) continue;
     std::vector<Term> operands = term.operands();
     std::ranges::transform(operands, operands.begin(), current);
-    changed[term] = term.op() == Op::input ? input(term.name(), term.width(), std::move(operands))
-                                           : make(term.op(), term.width(), operands);
+    changed[term] = with_operands(term, std::move(operands));
   }
   return current(root);
 }

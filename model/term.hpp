@@ -164,6 +164,9 @@ std::vector<Term> inputs_of(Term root);
 /// Terms that add up to `sum`: all of them, unless there are many.
 std::vector<Term> summands(Term sum);
 
+/// The same operation, or the same input, on other operands.
+Term with_operands(Term term, std::vector<Term> operands);
+
 using Substitution = std::unordered_map<Term, Term>;
 /// Replaces subterms, all at once, and simplifies.
 Term substitute(Term root, const Substitution& replacements);

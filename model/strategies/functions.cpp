@@ -126,8 +126,7 @@ Answer with_functions(Term formula, unsigned steps, const Strategy& strategy) {
 Term rebuilt(Term term, const Substitution& replacements) {
   std::vector<Term> operands = term.operands();
   for (Term& operand : operands) operand = replacements.at(operand);
-  if (operands == term.operands()) return term;
-  return term.op() == Op::input ? input(term.name(), term.width(), operands) : make(term.op(), term.width(), operands);
+  return operands == term.operands() ? term : with_operands(term, std::move(operands));
 }
 
 Answer by_abstraction(Term formula, unsigned steps) {

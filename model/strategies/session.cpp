@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 
-#include "model/decimal.hpp"
 #include "model/strategies/watchdog.hpp"
 
 namespace pmu::model {
@@ -10,6 +9,12 @@ namespace {
 
 constexpr unsigned least_milliseconds = 5'000;
 constexpr unsigned steps_per_millisecond = 500;
+
+/// The standard library prints no 128-bit numbers.
+std::string decimal(Bits value) {
+  const char last = static_cast<char>('0' + static_cast<int>(value % 10));
+  return value < 10 ? std::string(1, last) : decimal(value / 10) + last;
+}
 
 Bits value_of(const z3::expr& value) {
   if (value.is_bool()) return value.is_true() ? 1 : 0;

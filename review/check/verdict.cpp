@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "review/kernel/scope.hpp"
-#include "review/mail/paths.hpp"
+#include "review/mail/file_kind.hpp"
 #include "review/system/lists.hpp"
 #include "review/system/order.hpp"
 #include "review/system/text.hpp"
@@ -32,20 +31,14 @@ std::optional<NameList> name_list(std::string_view assumption) {
   return list;
 }
 
-bool is_document(const std::string& path) {
-  constexpr std::array names{"MAINTAINERS", "CREDITS", "README", "TODO", ".mailmap",
-                             ".gitignore",  ".rst",    ".txt",   ".md"};
-  return contains("/" + path, "/Documentation/") || path.starts_with("LICENSES/") ||
-         std::ranges::any_of(names, [&](const char* name) { return path.ends_with(name); });
-}
-
-std::string kind_of(const std::string& path) {
-  if (is_document(path)) return "documentation";
-  if (path.starts_with("tools/") || path.starts_with("scripts/") || path.starts_with("samples/"))
-    return "not kernel code";
-  if (contains(path, "Kconfig") || contains(path, "Makefile") || contains(path, "Kbuild"))
-    return "build rules, never run";
-  return path.ends_with(".S") ? "assembly" : "not C";
+const char* why_not_judged(FileKind kind) {
+  switch (kind) {
+    case FileKind::document: return "documentation";
+    case FileKind::tool: return "not kernel code";
+    case FileKind::build_rules: return "build rules, never run";
+    case FileKind::assembly: return "assembly";
+    default: return "not C";
+  }
 }
 
 /// The words above the "---" line, in lower case, with sentences marked by ".".
@@ -84,10 +77,7 @@ bool promises_no_change(std::string_view message) {
   });
 }
 
-bool is_judged(const std::string& path) {
-  const bool elsewhere = contains(path, "/") && !is_kernel_code(path) && starts_in_kernel_folder(path);
-  return (is_c_file(path) || is_header(path)) && !elsewhere;
-}
+bool is_judged(const std::string& path) { return kind_of_file(path) == FileKind::c; }
 
 void Tally::add(const Judgement& judgement, const std::string& architecture) {
   add_unless_empty(report_.architectures, architecture);
@@ -134,8 +124,8 @@ void Tally::add_other_files() {
   for (const FileChange& change : report_.patch.files) {
     for (const std::string& path : {change.old_path, change.new_path}) {
       if (path.empty() || is_judged(path)) continue;
-      add_unless_empty(report_.not_checked, path + " (" + kind_of(path) + ")");
-      if (is_document(path)) continue;
+      add_unless_empty(report_.not_checked, path + " (" + why_not_judged(kind_of_file(path)) + ")");
+      if (kind_of_file(path) == FileKind::document) continue;
       all_compared_ = false;
       add_unless_empty(report_.undecided, "what the change to " + path + " does is not known");
     }

@@ -119,6 +119,8 @@ void find_changed_functions(const Program& before, const Program& after, Changes
   for (const auto& [side, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     for (const auto& [name, function] : side->functions()) {
       const Function* counterpart = other->function(name);
+      if (counterpart != nullptr && function.weak && !counterpart->weak)
+        changes.undecided.push_back(name + " is weak on one side only, and another file may define it too");
       if (counterpart != nullptr && counterpart->fingerprint == function.fingerprint) continue;
       if (!function.modelled) {
         changes.functions.insert(name);
@@ -135,8 +137,8 @@ void find_changed_data(const Program& before, const Program& after, Changes& cha
       const Global* counterpart = other->global(name);
       if (!global.defined || global.literal) continue;
       if (counterpart == nullptr || !counterpart->defined) {
-        if (global.kept || global.exported)
-          changes.undecided.push_back(name + " is on one side only, and other files may use it");
+        if (global.kept || global.exported || counterpart != nullptr)
+          changes.undecided.push_back(name + " is defined on one side only, and other files may use it");
         continue;
       }
       const auto difference = side == &after ? compare_data(before, *counterpart, after, global) : std::nullopt;
@@ -159,21 +161,27 @@ void find_changed_data(const Program& before, const Program& after, Changes& cha
   }
 }
 
-/// Exports and init calls, without the numbers that keep their names apart.
-std::multiset<std::string> assembly_lines(const Program& program) {
-  std::multiset<std::string> lines;
+/// Without the numbers that keep the names of init calls apart. Only exports may come in any order.
+std::pair<std::vector<std::string>, std::multiset<std::string>> assembly_lines(const Program& program) {
+  std::vector<std::string> lines;
+  std::multiset<std::string> exports;
   std::string line;
   bool in_name = false;
   for (const char c : program.file_assembly() + "\n") {
     const bool digit = std::isdigit(static_cast<unsigned char>(c)) != 0;
     if (!digit) in_name = c == '_' && line.find("__initcall__") != std::string::npos;
     if (c == '\n') {
-      lines.insert(std::exchange(line, ""));
+      if (line.find(".export_symbol") != std::string::npos) {
+        exports.insert(line);
+      } else {
+        lines.push_back(line);
+      }
+      line.clear();
     } else if (!digit || !in_name) {
       line += c;
     }
   }
-  return lines;
+  return {lines, exports};
 }
 
 }  // namespace
@@ -199,7 +207,7 @@ Changes find_changes(Program& before, Program& after) {
   }
   std::erase_if(changes.to_run, [&](const std::string& name) {
     const Function* function = after.function(name) != nullptr ? after.function(name) : before.function(name);
-    return function == nullptr || (!changes.functions.contains(name) && !function->location.path.ends_with(".c"));
+    return function == nullptr || (!changes.functions.contains(name) && !is_c_file(function->location.path));
   });
   return changes;
 }

@@ -155,6 +155,7 @@ class Comparer {
     Limits two_tries = limits(rounds, true);
     two_tries.summarise_loops = false;
     Runs runs = run_both(two_tries);
+    if (runs.before.carries_variables || runs.after.carries_variables) return {};
     const Term given_up = runs.before.past_bound | runs.after.past_bound;
     if (!inquiry_.never((runs.before.past_bound ^ runs.after.past_bound) & runs.comparable())) return {};
     runs.left_out = given_up;

@@ -54,7 +54,7 @@ class Examiner {
   std::vector<std::string> own_functions() const {
     std::vector<std::string> names;
     for (const auto& [name, function] : setting_.after->functions()) {
-      if (function.location.path.ends_with(".c") && !function.borrowed && function.runnable) names.push_back(name);
+      if (is_c_file(function.location.path) && !function.borrowed && function.runnable) names.push_back(name);
     }
     return names;
   }

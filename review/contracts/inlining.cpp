@@ -15,7 +15,7 @@ class Costs {
     if (function == nullptr) return 0;
     const auto [known, is_new] = costs_.try_emplace(name, largest_run_callee + 1);
     // A loop in a header is a primitive's, and short.
-    if (!is_new || (function->loops && function->location.path.ends_with(".c"))) return known->second;
+    if (!is_new || (function->loops && is_c_file(function->location.path))) return known->second;
     unsigned cost = function->size;
     for (const std::string& callee : function->callees) {
       if (const unsigned inner = of(callee); inner <= largest_run_callee) cost += inner / 2;
@@ -49,8 +49,8 @@ std::function<bool(const std::string&)> summarise_all_but(const Program& program
   const std::vector<std::string> leading = with_callers(program, wanted, farthest_wanted_callee);
   return [&program, skip_helpers, costs = std::make_shared<Costs>(program),
           run = std::set(leading.begin(), leading.end())](const std::string& name) {
-    return !run.contains(name) && (costs->of(name) > largest_run_callee ||
-                                   (skip_helpers && program.function(name)->location.path.ends_with(".c")));
+    return !run.contains(name) &&
+           (costs->of(name) > largest_run_callee || (skip_helpers && is_c_file(program.function(name)->location.path)));
   };
 }
 

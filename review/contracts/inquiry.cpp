@@ -53,7 +53,10 @@ const Summary& Inquiry::run(const Program& program, const std::string& function,
 
 const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
   const auto [entry, is_new] = answers_.try_emplace(formula);
-  if (is_new) {
+  // A brief try that failed must not stand in for a thorough one.
+  const unsigned steps = steps_allowed(most_steps);
+  if (is_new || (!entry->second.decided() && steps > steps_given_[formula])) {
+    steps_given_[formula] = steps;
     for (; homed_ < world_.inputs().size(); ++homed_) {
       const Term input = world_.inputs()[homed_];
       if (world_.find(input)->label->is_pointer) start_[input] = world_.home(input);
@@ -61,7 +64,6 @@ const model::Answer& Inquiry::solve(Term formula, unsigned most_steps) {
     // The last witness often serves again.
     if (!last_witness_.empty() && model::Evaluator(last_witness_)(formula) != 0)
       return entry->second = {Satisfiable::yes, last_witness_};
-    const unsigned steps = steps_allowed(most_steps);
     const std::size_t size = model::size_of(formula);
     const bool too_large = allowance_ != nullptr && size > allowance_->limit / least_steps_per_term;
     if ((steps == 0 || too_large) && !formula.is_constant()) return entry->second;

@@ -71,6 +71,7 @@ class Inquiry {
   model::Assignment last_witness_;
   std::deque<Summary> summaries_;
   std::unordered_map<Term, model::Answer> answers_;
+  std::unordered_map<Term, unsigned> steps_given_;
   std::uint64_t steps_spent_ = 0;
 };
 

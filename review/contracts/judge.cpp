@@ -62,11 +62,14 @@ Judgement whole_file(const Revision& revision, const Profiles& profiles) {
   return judgement;
 }
 
-void note_sections(const Setting& setting, std::vector<std::string>& assumptions) {
+void note_linking(const Setting& setting, std::vector<std::string>& assumptions) {
   for (const auto& [name, function] : setting.after->functions()) {
     const Function* old_code = setting.before->function(name);
-    if (old_code != nullptr && old_code->section != function.section)
+    if (old_code == nullptr) continue;
+    if (old_code->section != function.section)
       assumptions.push_back(name + " moves to another section, and is still there whenever it is called.");
+    if (old_code->exported != function.exported)
+      assumptions.push_back(name + " is static on one side only, and no other file uses or defines that name.");
   }
 }
 
@@ -87,7 +90,7 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
   Inspection found = all_contracts(setting, &changes, &before, after, judgement.behaviour == Behaviour::same);
   judgement.findings = std::move(found.findings);
   append_new(found.assumptions, judgement.assumptions);
-  note_sections(setting, found.assumptions);
+  note_linking(setting, found.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
   judgement.assumptions = std::move(found.assumptions);
   use_new_names(changes, judgement);
@@ -108,6 +111,8 @@ Judgement judge(const Revision& revision, const Profiles& profiles) try {
   return judgement;
 } catch (const InputError&) {
   throw;
+} catch (const Unmodelled& unmodelled) {
+  return {.undecided = {revision.after.path + ": " + unmodelled.what()}};
 } catch (const std::exception& fault) {
   // The rest of the series still deserves its answers.
   return {.undecided = {"the checker failed on " + revision.after.path + ": " + fault.what()}};

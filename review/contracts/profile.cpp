@@ -9,11 +9,13 @@
 #include "review/contracts/judge.hpp"
 #include "review/system/error.hpp"
 #include "review/system/files.hpp"
+#include "review/system/parallel.hpp"
 #include "review/system/resources.hpp"
 
 namespace pmu::review {
 namespace {
 
+constexpr std::size_t most_profile_kib = 256;
 [[noreturn]] void refuse(const toml::source_region& where, std::string_view why) {
   throw InputError(fmt::format("{}:{}: bad profile: {}", where.path ? *where.path : "", where.begin.line, why));
 }
@@ -151,7 +153,13 @@ Profiles Profiles::load(const std::vector<std::string>& user_files) {
     all.text_ += text;
   };
   for (const Resource& built_in : resources_under("profiles/")) add(built_in.text, std::string(built_in.path));
-  for (const std::string& file : user_files) add(read_file(file), file);
+  for (const std::string& file : user_files) {
+    const std::string text = read_file(file);
+    if (text.size() > most_profile_kib << 10U)
+      throw InputError(fmt::format("{} is larger than a profile's limit of {} KiB", file, most_profile_kib));
+    // toml++ recurses once for each dot in a key.
+    with_deep_stack([&] { add(text, file); });
+  }
   all.profiles_ = std::make_shared<const std::vector<Profile>>(std::move(profiles));
   return all;
 }

@@ -50,7 +50,8 @@ Term undefined(const Summary& run, const std::unordered_set<Term>& nullable) {
 }
 
 Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run, const Trap& trap) {
-  if (trap.kind == Kind::null || model::is_larger(trap.guard, longest_path)) return truth(false);
+  if (trap.kind == Kind::null || trap.kind == Kind::scan || model::is_larger(trap.guard, longest_path))
+    return truth(false);
   const Term occurs = trap.guard & trap.fails;
   std::vector<std::string> assumed;
   Term ordinary = hardware_domain(inquiry, setting, occurs, assumed);
@@ -112,6 +113,7 @@ std::string trap_text(const Trap& trap, Describer& values) {
       return values(trap.operand) == 0 ? "a division by zero" : "a division of the least number by -1";
     case Kind::index: return "the index " + values.show(trap.operand, true) + ", outside its array";
     case Kind::unset: return "a use of " + trap.subject + ", which is unset";
+    case Kind::scan: return "a search for a set bit in 0";
     case Kind::null: break;
   }
   return "a null pointer";

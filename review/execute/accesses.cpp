@@ -97,6 +97,11 @@ bool Executor::run_block_operation(const llvm::CallBase& call, BlockOperation op
   if (!length.is_constant() || length.value() > largest_block) return false;
   const Value target = value_of(*call.getArgOperand(0));
   const Value source = value_of(*call.getArgOperand(1));
+  if (operation == BlockOperation::copy) {
+    const Term gap = target.term - source.term;
+    if (gap.is_constant() && !gap.is(0) && std::min(gap.value(), (world_.address(0) - gap).value()) < length.value())
+      throw Unmodelled("a memcpy() between blocks that overlap");
+  }
   const auto at = [this](const Value& start, std::uint64_t offset) {
     return on_each_arm(start, [&](const Value& arm) {
       Place place = arm.place ? *arm.place : Place{.object = "memory"};
@@ -119,7 +124,7 @@ bool Executor::run_block_operation(const llvm::CallBase& call, BlockOperation op
     const unsigned scalar = resolve(*piece.place, 1).bytes_left;
     const auto size = std::min({scalar == 0 ? 8U : scalar, static_cast<unsigned>(length.value() - offset),
                                 8U - static_cast<unsigned>(offset % 8)});
-    if (operation == BlockOperation::copy) {
+    if (operation != BlockOperation::fill) {
       pieces.emplace_back(piece, load(at(source, offset), llvm::IntegerType::get(code_.context, size * 8)).term);
     } else {
       const Term byte = model::resize(model::resize(source.term, 8), size * 8);

@@ -16,6 +16,18 @@ bool has_few_targets(Term target, unsigned depth) {
   return depth > 0 && (has_few_targets(target[1], depth - 1) || has_few_targets(target[2], depth - 1));
 }
 
+/// The field that a pointer is as the function found it; null for any other pointer.
+const Label* field_of(const World& world, Term pointer) {
+  const Input* input = world.find(pointer);
+  return input != nullptr && !input->label->field.empty() ? input->label.get() : nullptr;
+}
+
+bool chooses_a_field(const World& world, Term choice) {
+  const Label* first = field_of(world, choice[1]);
+  const Label* second = field_of(world, choice[2]);
+  return first != nullptr && second != nullptr && first->field != second->field;
+}
+
 }  // namespace
 
 Effect& Executor::record(Effect effect) {
@@ -43,6 +55,16 @@ std::vector<Term> Executor::argument_terms(const llvm::CallBase& call) {
   return terms;
 }
 
+std::set<const Object*> Executor::locals_among(const std::vector<Term>& arguments) {
+  std::set<const Object*> given;
+  for (const Term argument : arguments) {
+    const auto& locals = memory_.locals_in(argument);
+    given.insert(locals.begin(), locals.end());
+  }
+  std::erase_if(given, [this](const Object* object) { return !live_locals_.contains(object); });
+  return given;
+}
+
 std::optional<Executor::Value> Executor::call(const llvm::CallBase& call) {
   if (summary_.effects.size() > limits_.most_effects && !llvm::isa<llvm::IntrinsicInst>(call))
     throw Unmodelled("a call far past the change");
@@ -56,7 +78,7 @@ std::optional<Executor::Value> Executor::call_pointer(const llvm::CallBase& call
     const auto* callee = llvm::dyn_cast_or_null<llvm::Function>(code_.by_symbol.lookup(object->name));
     if (callee != nullptr && object->address == target.value()) return call_function(call, *callee);
   }
-  if (target.op() == Op::ite && has_few_targets(target, 4)) {
+  if (target.op() == Op::ite && (has_few_targets(target, 4) || chooses_a_field(world_, target))) {
     const State start = state_;
     std::vector<Edge> returns;
     for (const auto& [condition, arm] : {std::pair(target[0], target[1]), std::pair(~target[0], target[2])}) {
@@ -75,6 +97,10 @@ std::optional<Executor::Value> Executor::call_pointer(const llvm::CallBase& call
                                                                                  : "a function pointer",
                 .arguments = argument_terms(call),
                 .target = target};
+  if (const Label* arm = target != pointer.term ? field_of(world_, target) : nullptr) {
+    effect.channel = "call through " + arm->field;
+    effect.shown = arm->name;
+  }
   trap(Trap::Kind::null, model::is_zero(target), target);
   return call_outside(call, std::move(effect), true, true);
 }
@@ -95,7 +121,7 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
     return Value{world_.declare(
         effect.result, {.origin = Origin::unset, .label = std::make_shared<const Label>(Label{.name = name})})};
   }
-  if (const BlockOperation operation = block_operation(named); operation != BlockOperation::none) {
+  if (const BlockOperation operation = block_operation(call, named); operation != BlockOperation::none) {
     if (run_block_operation(call, operation))
       return call.getType()->isVoidTy() ? Value() : value_of(*call.getArgOperand(0));
   } else if (named.isIntrinsic()) {
@@ -113,7 +139,7 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
   unsigned depth = 0;
   bool recursive = false;
   for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller, ++depth) recursive |= frame->name == name;
-  const bool can_run = facts != nullptr && facts->runnable && !recursive && depth < deepest_call &&
+  const bool can_run = facts != nullptr && facts->runnable && !facts->weak && !recursive && depth < deepest_call &&
                        callee.getFunctionType() == call.getFunctionType();
   if (can_run && (name.starts_with(model_prefix) || !limits_.summarise || !limits_.summarise(name))) {
     std::vector<Value> arguments;
@@ -128,17 +154,12 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
                 .channel = name,
                 .shown = name,
                 .arguments = argument_terms(call),
-                .summarised = facts != nullptr};
+                .summarised = facts != nullptr && !facts->weak};
   return call_outside(call, std::move(effect), true, writes);
 }
 
 Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect, bool reads, bool writes) {
-  std::set<const Object*> given;
-  for (const Term argument : effect.arguments) {
-    const auto& locals = memory_.locals_in(argument);
-    given.insert(locals.begin(), locals.end());
-  }
-  std::erase_if(given, [this](const Object* object) { return !live_locals_.contains(object); });
+  const std::set<const Object*> given = locals_among(effect.arguments);
   if (writes) escaped_locals_.insert(given.begin(), given.end());
   effect.sees_memory = reads;
   effect.writes_memory = writes;
@@ -180,6 +201,7 @@ Executor::Value Executor::unknown_function(const llvm::CallBase& call, const std
   const Term result = world_.declare(model::input(name, width, arguments),
                                      {.origin = Origin::result, .label = label, .channel = channel});
   record({.kind = Effect::Kind::unknown, .channel = channel, .result = result});
+  memory_.may_point_into(result, locals_among(arguments));
   return {result, label->is_pointer ? std::make_shared<const Place>(target_of(shown, nullptr)) : nullptr};
 }
 
@@ -217,15 +239,15 @@ Executor::Value Executor::call_assembly(const llvm::CallBase& call) {
   const std::string channel = "asm " + assembly.getAsmString() + " : " + assembly.getConstraintString();
   const std::string shown = "assembly at line " + std::to_string(location().line);
   if (assembly.getAsmString().empty() && call.getType()->isVoidTy()) {
-    if (!llvm::StringRef(assembly.getConstraintString()).contains("~{memory}")) return {};
+    if (!clobbers_memory(assembly)) return {};
     record({.kind = Effect::Kind::assembly, .channel = "barrier", .shown = "barrier", .sees_memory = true});
     return {};
   }
   if (call.doesNotAccessMemory() && !assembly.hasSideEffects()) return unknown_function(call, channel, shown);
 
   Effect effect{.kind = Effect::Kind::assembly, .channel = channel, .shown = shown, .arguments = argument_terms(call)};
-  const bool touches_memory = outside_call_writes(call);
-  return call_outside(call, std::move(effect), touches_memory, touches_memory);
+  const bool writes = outside_call_writes(call);
+  return call_outside(call, std::move(effect), writes || clobbers_memory(assembly), writes);
 }
 
 }  // namespace pmu::review::inline symbolic

@@ -86,16 +86,20 @@ const llvm::Function* direct_callee(const llvm::CallBase& call) {
   return llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
 }
 
+bool clobbers_memory(const llvm::InlineAsm& assembly) {
+  return llvm::StringRef(assembly.getConstraintString()).contains("~{memory}");
+}
+
 bool outside_call_writes(const llvm::CallBase& call) {
   if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
     const auto in_memory = [](const llvm::InlineAsm::ConstraintInfo& constraint) { return constraint.isIndirect; };
     const auto is_pointer = [](const llvm::Use& argument) { return argument->getType()->isPointerTy(); };
     // Under a "memory" clobber it may also go through any pointer that it is given.
-    const bool clobbers = llvm::StringRef(assembly->getConstraintString()).contains("~{memory}");
-    return llvm::any_of(assembly->ParseConstraints(), in_memory) || (clobbers && llvm::any_of(call.args(), is_pointer));
+    return llvm::any_of(assembly->ParseConstraints(), in_memory) ||
+           (clobbers_memory(*assembly) && llvm::any_of(call.args(), is_pointer));
   }
   const llvm::Function* callee = direct_callee(call);
-  if (callee == nullptr || block_operation(*callee) != BlockOperation::none) return true;
+  if (callee == nullptr || block_operation(call, *callee) != BlockOperation::none) return true;
   // These write to a log, or only read their arguments.
   static const std::set<llvm::StringRef> readers = {
       "_printk",     "_dev_emerg", "_dev_alert",  "_dev_crit",     "_dev_err",       "_dev_warn",
@@ -108,15 +112,16 @@ bool outside_call_writes(const llvm::CallBase& call) {
 
 std::uint64_t descend(std::uint64_t calls, const llvm::Value* next) { return llvm::hash_combine(calls, next); }
 
-BlockOperation block_operation(const llvm::Function& callee) {
+BlockOperation block_operation(const llvm::CallBase& call, const llvm::Function& callee) {
   llvm::StringRef name = callee.getName();
-  // With no tree, a function of such a name may have been declared with any type.
-  const auto points = [&](unsigned index) { return callee.getArg(index)->getType()->isPointerTy(); };
-  if (!callee.isDeclaration() || callee.arg_size() < 3 || !points(0)) return BlockOperation::none;
+  // A function of such a name may be declared with, or cast to, any type.
+  const auto points = [&](unsigned index) { return call.getArgOperand(index)->getType()->isPointerTy(); };
+  if (!callee.isDeclaration() || call.arg_size() < 3 || !points(0)) return BlockOperation::none;
   if (name.consume_front("llvm.")) name = name.split('.').first;
   name.consume_front("__");
   if (name == "memset") return BlockOperation::fill;
-  return (name == "memcpy" || name == "memmove") && points(1) ? BlockOperation::copy : BlockOperation::none;
+  if (!points(1)) return BlockOperation::none;
+  return name == "memcpy" ? BlockOperation::copy : name == "memmove" ? BlockOperation::move : BlockOperation::none;
 }
 
 const llvm::Value* shift_count(const llvm::User& shift) {

@@ -3,6 +3,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -96,6 +97,7 @@ bool share_resized_field(Program::Code& before, Program::Code& after, llvm::Stru
 std::set<std::string> fields_written_unnamed(const Program& program);
 /// The called function, also where its type differs from the call's; null for a call through a pointer.
 const llvm::Function* direct_callee(const llvm::CallBase& call);
+bool clobbers_memory(const llvm::InlineAsm& assembly);
 /// For a call of assembly, through a pointer, or of a function with no body here: whether it may write memory.
 bool outside_call_writes(const llvm::CallBase& call);
 /// Identifies a call or a local by the calls that led to it.
@@ -109,7 +111,7 @@ const llvm::Value* settled_intrinsic(const llvm::CallBase& call);
 /// For a built-in: whether it does nothing when run.
 bool is_inert(const llvm::CallBase& call);
 
-enum class BlockOperation : std::uint8_t { none, copy, fill };
-BlockOperation block_operation(const llvm::Function& callee);
+enum class BlockOperation : std::uint8_t { none, copy, move, fill };
+BlockOperation block_operation(const llvm::CallBase& call, const llvm::Function& callee);
 
 }  // namespace pmu::review::inline symbolic

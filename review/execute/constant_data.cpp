@@ -59,7 +59,7 @@ Term initial_bytes(const Program& program, World& world, const std::vector<Globa
 }
 
 bool is_fixed(const Program& program, const Global& global, const Label& part) {
-  if (!global.defined || global.per_cpu) return false;
+  if (!global.defined || global.weak || global.per_cpu) return false;
   return global.never_written || (!global.exported && part.file_private && !part.in_union && !part.field.empty() &&
                                   !program.writes_field(part.field));
 }
@@ -68,7 +68,8 @@ Memory::Constants constant_data_of(const Program& program, World& world) {
   return [&program, &world](const Access& access, const Pointer& pointer) {
     const Global* global = program.global(pointer.object->name);
     if (global == nullptr) return Term();
-    if (!global->defined && global->never_written) return world.contents(access, {.origin = Origin::memory});
+    if ((!global->defined || global->weak) && global->never_written)
+      return world.contents(access, {.origin = Origin::memory});
     if (!is_fixed(program, *global, *access.label)) return Term();
     if (pointer.stem) return table_entry(program, world, *global, access, pointer);
     const auto offset = static_cast<std::uint64_t>((access.address - world.address(pointer.object->address)).value());

@@ -1,4 +1,6 @@
 // Functions, loops, blocks and joins.
+#include <llvm/ADT/SetVector.h>
+
 #include "review/execute/executor.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -12,6 +14,18 @@ constexpr std::size_t most_terms = 2'000'000;
 
 /// Not an `Unmodelled` until it has left the executor, since no single path can be given up for it.
 struct TooLarge : std::exception {};
+
+bool carries_variables(const llvm::Loop& loop) {
+  llvm::SetVector<const llvm::User*> derived;
+  const auto add_users = [&](const llvm::Value& value) {
+    for (const llvm::User* user : value.users()) {
+      if (loop.contains(llvm::cast<llvm::Instruction>(user)) && !llvm::isa<llvm::CallBase>(user)) derived.insert(user);
+    }
+  };
+  llvm::for_each(loop.getHeader()->phis(), add_users);
+  for (std::size_t next = 0; next < derived.size(); ++next) add_users(*derived[next]);
+  return llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) { return derived.contains(&phi); });
+}
 
 }  // namespace
 
@@ -41,10 +55,14 @@ Summary Executor::run(const std::string& name) {
   summary_.result_label = label_of("return value", types.size() > 0 ? types[0] : nullptr);
 
   std::vector<Value> arguments;
+  std::vector<Term> copies;
   for (const llvm::Argument& parameter : function.args()) {
     const llvm::DIType* type = typed ? types[parameter.getArgNo() + 1] : nullptr;
     const unsigned width = code_.term_width(parameter.getType());
     Label label = label_of(parameter.getName().str(), type);
+    const bool is_copy = parameter.hasByValAttr() || (parameter.getType()->isPointerTy() &&
+                                                      has_tag(stripped(type), llvm::dwarf::DW_TAG_structure_type) &&
+                                                      stripped(type)->getSizeInBits() > width);
     label.is_pointer = parameter.getType()->isPointerTy();
     auto place = std::make_shared<const Place>(target_of(label.name, type));
     // By position, so that a renamed parameter is the same input.
@@ -52,8 +70,15 @@ Summary Executor::run(const std::string& name) {
         model::input("parameter " + std::to_string(parameter.getArgNo()) + " " + std::to_string(width), width);
     arguments.push_back({world_.declare(term, {.label = std::make_shared<const Label>(std::move(label))}), place});
     summary_.parameters.push_back(term);
+    if (is_copy) copies.push_back(term);
   }
   const std::optional<Value> result = invoke(function, std::move(arguments), 0);
+  for (const Effect& effect : summary_.effects) {
+    const auto is_written = [&](Term part) { return llvm::is_contained(copies, part); };
+    if (effect.kind == Effect::Kind::store && !copies.empty() &&
+        llvm::any_of(model::summands(effect.access.address), is_written))
+      throw Unmodelled("a store to a large struct that is passed by value");
+  }
   summary_.returns = result ? state_.path.condition() : truth(false);
   summary_.final_memory = state_.memory;
   if (!function.getReturnType()->isVoidTy()) {
@@ -77,7 +102,6 @@ std::optional<Executor::Value> Executor::invoke(const llvm::Function& function, 
   frame.calls = calls;
   frame.caller = frame_;
   if (frame.body->irreducible) throw Unmodelled("a jump into a loop in " + frame.name);
-  summary_.functions_run.insert(frame.name);
   for (const llvm::Argument& parameter : frame.body->function->args()) {
     frame.values[&parameter] = std::move(arguments[parameter.getArgNo()]);
   }
@@ -128,6 +152,7 @@ void Executor::unroll(const llvm::Loop& loop) {
       frame_->at = header.getTerminator();
       if (summary_.past_bound.is_false()) summary_.first_bound = location();
       summary_.past_bound = summary_.past_bound | condition;
+      summary_.carries_variables |= carries_variables(loop);
       if (limits_.summarise_loops) summarise_loop(loop, std::move(edge));
       return;
     }

@@ -100,6 +100,7 @@ class Executor {
   Value call_assembly(const llvm::CallBase& call);
   Value unknown_function(const llvm::CallBase& call, const std::string& channel, const std::string& shown);
   std::vector<Term> argument_terms(const llvm::CallBase& call);
+  std::set<const Object*> locals_among(const std::vector<Term>& arguments);
   Effect& record(Effect effect);
   Term take_result(Effect& effect, unsigned width, Origin origin, Label label);
 

@@ -42,7 +42,8 @@ const FlatMemory::Bytes* FlatMemory::initial(std::uint64_t address, bool only_if
   const Object* object = world_.object_near(address);
   const Global* global =
       object != nullptr && object->kind == Object::Kind::symbol ? program_.global(object->name) : nullptr;
-  if (global == nullptr || !global->defined || address - object->address >= global->size) return nullptr;
+  if (global == nullptr || !global->defined || global->weak || address - object->address >= global->size)
+    return nullptr;
   if (only_if_never_written && (!global->never_written || global->per_cpu)) return nullptr;
   if (!images_.contains(global)) images_[global] = image(global->parts, object->address);
   return &images_[global];
@@ -71,7 +72,7 @@ void FlatMemory::run(BlockOperation operation, std::uint64_t target, std::uint64
   std::vector<APInt> bytes;
   bytes.reserve(size);
   for (std::uint64_t index = 0; index < size; ++index) {
-    bytes.push_back(operation == BlockOperation::copy ? load(source + index, 1) : APInt(8, source & 0xffU));
+    bytes.push_back(operation != BlockOperation::fill ? load(source + index, 1) : APInt(8, source & 0xffU));
   }
   for (const APInt& byte : bytes) store(target++, byte);
 }

@@ -110,6 +110,9 @@ Executor::Value Executor::constant_value(const llvm::Constant& fixed) {
   if (width == 0) throw Unmodelled("a value of 0 bits");
   if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&fixed))
     return {constant(to_bits(number->getValue()), width)};
+  if (const auto* symbol = llvm::dyn_cast<llvm::GlobalValue>(&fixed);
+      symbol != nullptr && symbol->hasExternalWeakLinkage())
+    throw Unmodelled("the address of a weak symbol, which may be null,");
   if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&fixed)) {
     return {world_.address(code_.address(world_, code_.symbol(*variable))),
             std::make_shared<const Place>(place_of(code_, *variable))};
@@ -137,6 +140,9 @@ Executor::Value Executor::step_pointer(const llvm::GEPOperator& step) {
     return index.is_constant() ? std::optional(static_cast<std::int64_t>(index.value())) : std::nullopt;
   };
   return on_each_arm(base, [&](const Value& arm) {
+    const Object* object = world_.split(arm.term).object;
+    if (object != nullptr && world_.split(arm.term + distance).object != object)
+      throw Unmodelled("an offset that leads far from its array");
     return Value{arm.term + distance, std::make_shared<const Place>(advance(code_, arm.place ? *arm.place : Place(),
                                                                             step, name_of, constant_of))};
   });

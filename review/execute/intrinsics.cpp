@@ -28,6 +28,12 @@ Term count_zeros(Term value, bool leading) {
   return resize(count, width);
 }
 
+/// Clang writes __builtin_ffs() as a scan plus 1, which a select then drops if the word is 0.
+bool is_part_of_ffs(const llvm::CallBase& scan) {
+  const auto* sum = scan.hasOneUse() ? llvm::dyn_cast<llvm::AddOperator>(scan.user_back()) : nullptr;
+  return sum != nullptr && sum->hasOneUse() && llvm::isa<llvm::SelectInst>(sum->user_back());
+}
+
 Term reversed(Term value, unsigned unit) {
   const unsigned width = value.width();
   Term result = constant(0, width);
@@ -77,8 +83,10 @@ Executor::Value Executor::call_intrinsic(const llvm::CallBase& call, const llvm:
   }
   switch (callee.getIntrinsicID()) {
     case id::ctpop: return {count_ones(x[0])};
-    case id::ctlz: return {count_zeros(x[0], true)};
-    case id::cttz: return {count_zeros(x[0], false)};
+    case id::ctlz:
+    case id::cttz:
+      if (x[1].is_true() && !is_part_of_ffs(call)) trap(Trap::Kind::scan, model::is_zero(x[0]), x[0]);
+      return {count_zeros(x[0], callee.getIntrinsicID() == id::ctlz)};
     case id::bswap: return {reversed(x[0], 8)};
     case id::bitreverse: return {reversed(x[0], 1)};
     case id::fshl: return {funnel_shift(x[0], x[1], x[2], true)};

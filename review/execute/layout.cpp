@@ -39,13 +39,11 @@ Fields fields_of(const llvm::DICompositeType& record) {
   return fields;
 }
 
-bool is_tagged(const llvm::DIType* type, unsigned tag) { return type != nullptr && type->getTag() == tag; }
-
 /// A union is there to give the same bytes two meanings, so a move within it is a real change.
 bool overlays_a_number(const Program::Code& code, const llvm::DICompositeType& record) {
-  if (is_tagged(&record, llvm::dwarf::DW_TAG_union_type)) return true;
+  if (has_tag(&record, llvm::dwarf::DW_TAG_union_type)) return true;
   const auto overlay = [&](const llvm::DIType& type) {
-    if (!is_tagged(&type, llvm::dwarf::DW_TAG_union_type)) return false;
+    if (!has_tag(&type, llvm::dwarf::DW_TAG_union_type)) return false;
     bool has_record = false;
     bool has_number = false;
     for (const llvm::DINode* element : llvm::cast<llvm::DICompositeType>(type).getElements()) {
@@ -124,7 +122,7 @@ std::set<std::string> Program::adopt_layout(Program& before) {
   std::set<std::string> unsettled;
   std::uint64_t next_new = first_new_field;
   for (llvm::StructType* type : code_->module->getIdentifiedStructTypes()) {
-    const llvm::StringRef name = type->getName().split('.').second.split('.').first;
+    const llvm::StringRef name = tag_of(*type);
     const llvm::DICompositeType* now = code_->structs.lookup(name);
     const llvm::DICompositeType* was = before.code_->structs.lookup(name);
     if (now == nullptr || was == nullptr || !type->isSized()) continue;
@@ -138,9 +136,7 @@ std::set<std::string> Program::adopt_layout(Program& before) {
 
     const auto name_of = [&](const auto& field) { return (name + "." + field.first).str(); };
     const auto is_written = [&](const auto& field) { return writes_field(name_of(field)); };
-    const auto is_pointer = [](const llvm::DIType& inner) {
-      return is_tagged(&inner, llvm::dwarf::DW_TAG_pointer_type);
-    };
+    const auto is_pointer = [](const llvm::DIType& inner) { return has_tag(&inner, llvm::dwarf::DW_TAG_pointer_type); };
     const auto comes_first = [&](const auto& field) {
       const auto old_place = old_fields.find(field.first);
       return old_place != old_fields.end() && (old_place->second.offset == 0) != (field.second.offset == 0);

@@ -190,7 +190,16 @@ Term Memory::read_at(Snapshot state, const Access& access, const Pointer& pointe
   if (read_->size() > most_reads) throw Unmodelled("too many memory accesses");
   Term value;
   switch (state->kind) {
-    case MemoryState::Kind::overwrite: value = world_.contents(access, state->epoch); break;
+    case MemoryState::Kind::overwrite:
+      value = world_.contents(access, state->epoch);
+      // A call may leave in one local a pointer into another.
+      if (access.label->is_pointer && is_kind(pointer, Object::Kind::local) &&
+          state->epoch.origin == Origin::overwritten) {
+        std::set<const Object*> others = state->locals;
+        others.erase(pointer.object);
+        may_point_into(value, others);
+      }
+      break;
     case MemoryState::Kind::store: value = read_over_store(*state, access, pointer); break;
     case MemoryState::Kind::join: {
       const Term if_true = read_at(state->earlier, access, pointer);

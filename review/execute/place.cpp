@@ -15,11 +15,19 @@ std::int64_t bytes(const DIType* type) {
   return type == nullptr ? 0 : static_cast<std::int64_t>(type->getSizeInBits() / 8);
 }
 
-bool has_tag(const DIType* type, unsigned tag) { return type != nullptr && type->getTag() == tag; }
-
 const DICompositeType* as_record(const DIType* type) {
   const bool is_record = has_tag(type, dwarf::DW_TAG_structure_type) || has_tag(type, dwarf::DW_TAG_union_type);
   return is_record ? llvm::cast<DICompositeType>(type) : nullptr;
+}
+
+/// Its tag; or, for one that is more than a wrapper, the typedef that it is declared by.
+llvm::StringRef record_name(const DICompositeType& record, const DIType* declared) {
+  llvm::StringRef name = record.getName();
+  if (!name.empty() || record.getElements().size() == 1) return name;
+  for (; declared != &record; declared = llvm::cast<DIDerivedType>(declared)->getBaseType()) {
+    if (has_tag(declared, dwarf::DW_TAG_typedef)) name = declared->getName();
+  }
+  return name;
 }
 
 std::vector<const DIDerivedType*> members_at(const DICompositeType& record, std::int64_t offset, unsigned size) {
@@ -84,7 +92,7 @@ bool holds_struct(const DIType* type, std::int64_t offset, const DICompositeType
 const DICompositeType* named_struct(const Program::Code& code, llvm::Type* type) {
   const auto* record = llvm::dyn_cast<llvm::StructType>(type);
   if (record == nullptr || !record->hasName()) return nullptr;
-  return code.structs.lookup(record->getName().split('.').second.split('.').first);
+  return code.structs.lookup(tag_of(*record));
 }
 
 }  // namespace
@@ -143,7 +151,8 @@ Place place_of(Program::Code& code, const llvm::GlobalVariable& variable) {
 
 Resolved resolve(const Place& place, unsigned size) {
   Label path{.name = place.object};
-  const DIType* type = stripped(place.type);
+  const DIType* declared = place.type;
+  const DIType* type = stripped(declared);
   std::int64_t offset = place.offset;
   std::size_t indices_used = 0;
   const auto index_by = [&](std::int64_t stride) {
@@ -162,9 +171,12 @@ Resolved resolve(const Place& place, unsigned size) {
   std::string owner;
   std::int64_t offset_in_owner = 0;
   bool wrapped = false;
+  bool in_array = false;
   while (type != nullptr && offset >= 0) {
     if (has_tag(type, dwarf::DW_TAG_array_type)) {
-      type = stripped(llvm::cast<DICompositeType>(type)->getBaseType());
+      declared = llvm::cast<DICompositeType>(type)->getBaseType();
+      type = stripped(declared);
+      in_array = true;
       if (bytes(type) == 0) break;
       index_by(bytes(type));
       continue;
@@ -175,10 +187,11 @@ Resolved resolve(const Place& place, unsigned size) {
     if (members.empty()) break;
     const auto rank = [&](const DIDerivedType* member) { return fit(*member, offset, size, place.members); };
     const DIDerivedType* member = members.size() == 1 ? members[0] : *std::ranges::max_element(members, {}, rank);
-    if (!record->getName().empty()) {
-      owner = record->getName().str();
+    if (const llvm::StringRef name = record_name(*record, declared); !name.empty()) {
+      owner = name.str();
       offset_in_owner = offset;
-      path.file_private = record->getFilename().ends_with(".c");
+      // The search for a field's writers knows a struct only by its tag.
+      path.file_private = !record->getName().empty() && is_c_file(record->getFilename());
       wrapped = false;
     }
     path.in_union |= record->getTag() == dwarf::DW_TAG_union_type;
@@ -204,7 +217,8 @@ Resolved resolve(const Place& place, unsigned size) {
       path.end = path.start + bytes(member->getBaseType());
     }
     offset -= static_cast<std::int64_t>(member->getOffsetInBits() / 8);
-    type = stripped(member->getBaseType());
+    declared = member->getBaseType();
+    type = stripped(declared);
   }
 
   const bool scalar = as_record(type) == nullptr && offset >= 0 && offset < bytes(type);
@@ -213,6 +227,9 @@ Resolved resolve(const Place& place, unsigned size) {
   path.whole_variable = scalar && type == stripped(place.type);
   path.is_pointer = typed.is_pointer;
   path.pointee = typed.pointee;
+  // An index into no array, as when a struct is read as one, may lead to any field.
+  if (indices_used < place.indices.size() && as_record(stripped(place.type)) != nullptr && !in_array && !path.in_union)
+    path.field.clear();
   if (offset != 0) path.name += " at byte " + std::to_string(offset);
   return {std::move(path), scalar ? type : nullptr, scalar ? static_cast<unsigned>(bytes(type) - offset) : 0};
 }
@@ -243,7 +260,8 @@ Place advance(const Program::Code& code, Place base, const llvm::GEPOperator& st
     } else {
       const std::string name = name_of(index.getOperand());
       const bool whole_object = first && base.offset == 0 && base.indices.empty() && base.members.empty() &&
-                                !has_tag(stripped(base.type), dwarf::DW_TAG_array_type);
+                                !has_tag(stripped(base.type), dwarf::DW_TAG_array_type) &&
+                                (as_record(stripped(base.type)) == nullptr || source->isStructTy());
       base.indices.push_back((whole_object ? "*" : "") + (name.empty() ? "i" : name));
     }
   }

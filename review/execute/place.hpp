@@ -38,6 +38,11 @@ Place advance(const Program::Code& code, Place base, const llvm::GEPOperator& st
 /// As far as the pointer's own expression tells.
 Place static_place(Program::Code& code, const llvm::Value& pointer);
 
+inline bool has_tag(const llvm::DIType* type, unsigned tag) { return type != nullptr && type->getTag() == tag; }
+/// The tag by which the source knows it.
+inline llvm::StringRef tag_of(const llvm::StructType& record) {
+  return record.getName().split('.').second.split('.').first;
+}
 /// Without typedefs and qualifiers.
 const llvm::DIType* stripped(const llvm::DIType* type);
 /// Whether the type, or one that lies within it, is wanted. Pointers are not followed.

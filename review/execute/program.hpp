@@ -10,6 +10,7 @@
 
 #include "review/execute/world.hpp"
 #include "review/kernel/unit.hpp"
+#include "review/mail/file_kind.hpp"
 #include "review/report/finding.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -19,6 +20,7 @@ struct Function {
   Location location;
   std::string section;
   bool exported = false;
+  bool weak = false;  ///< another file may define it too, and is then the one that runs
   bool address_taken = false;
   bool modelled = false;  ///< a kernel primitive: its model runs in its place
   bool borrowed = false;  ///< from another file
@@ -51,6 +53,7 @@ struct Global {
   Location location;
   std::uint64_t size = 0;
   bool defined = false;
+  bool weak = false;
   bool exported = false;
   bool literal = false;
   bool never_written = false;

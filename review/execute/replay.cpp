@@ -239,7 +239,7 @@ class Interpreter {
           object == nullptr ? nullptr : llvm::dyn_cast_or_null<llvm::Function>(code_.by_symbol.lookup(object->name));
       if (callee == nullptr) throw Mismatch("a call through a pointer");
     }
-    const BlockOperation operation = block_operation(*callee);
+    const BlockOperation operation = block_operation(call, *callee);
     if (callee->isIntrinsic() && operation == BlockOperation::none) return call_intrinsic(frame, call);
     for (const llvm::Value* argument : call.args()) arguments.push_back(get(frame, *argument));
     if (callee->getName() == bounds_marker) {

@@ -43,11 +43,11 @@ struct Effect {
 inline bool is_interference(const Effect& effect) { return effect.channel.starts_with("interference"); }
 
 struct Trap {
-  enum class Kind : std::uint8_t { shift, division, index, unset, null };
+  enum class Kind : std::uint8_t { shift, division, index, unset, null, scan };
   Kind kind;
   Term guard;
   Term fails;
-  Term operand;  ///< the shift count, the divisor, the index or the pointer
+  Term operand;  ///< the shift count, the divisor, the index, the pointer or the word that is scanned
   std::string subject;
   Location location;
   std::string function;
@@ -87,9 +87,10 @@ struct Summary {
   /// Where this is true, a loop was summarised: good for a proof, but not for a counterexample.
   Term past_bound;
   Location first_bound;
+  /// In a loop that met its bound, a variable is worked out from an earlier round's, as a count of rounds is.
+  bool carries_variables = false;
 
   std::map<std::pair<std::string, unsigned>, Term> line_reached;
-  std::set<std::string> functions_run;
   /// By a hash of the calls that led to the variable.
   std::map<std::uint64_t, std::uint64_t> local_addresses;
 
@@ -100,10 +101,7 @@ struct Summary {
   Term exact() const { return ~cut & ~past_bound; }
 };
 
-/// Runs a function from unconstrained memory. Throws `Unmodelled` if it is too large.
+/// Runs a function from unconstrained memory; call it `with_deep_stack`. Throws `Unmodelled` if it is too large.
 Summary execute(const Program& program, const std::string& function, World& world, const Limits& limits);
-
-/// Runs `work` on a stack deep enough for `execute` and `replay`.
-void with_deep_stack(const std::function<void()>& work);
 
 }  // namespace pmu::review::inline symbolic

@@ -11,6 +11,8 @@
 namespace pmu::review::inline symbolic {
 namespace {
 
+constexpr std::uint64_t most_table_entries = 1'000'000;
+
 bool is_literal(const llvm::GlobalValue& value) {
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&value);
   return variable != nullptr && variable->hasInitializer() &&
@@ -120,7 +122,7 @@ void survey_call(Program::Code& code, const llvm::CallBase& call, Function& fact
     facts.writes |= outside_call_writes(call);
     return;
   }
-  if (block_operation(*callee) != BlockOperation::none) {
+  if (block_operation(call, *callee) != BlockOperation::none) {
     facts.writes |= !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(call.getArgOperand(0)));
   } else if (!callee->isIntrinsic() && !callee->hasFnAttribute("dontcall-error")) {
     const llvm::Function& run = code.to_run(*callee);
@@ -148,7 +150,7 @@ const std::string& Program::Code::symbol(const llvm::GlobalValue& value) {
         name += " +" + std::to_string(part.offset) + ": " + part.symbol;
         if (part.number != 0) name += "0x" + llvm::utohexstr(static_cast<std::uint64_t>(part.number), true);
       }
-      name += " }";
+      name += " } of " + std::to_string(stride(initial->getType())) + " bytes";
     }
   } else {
     const std::string stem = name;
@@ -168,6 +170,8 @@ void Program::Code::flatten(const llvm::Constant& value, std::uint64_t offset, s
     return;
   }
   if (type->isArrayTy()) {
+    if (type->getArrayNumElements() > most_table_entries || parts.size() > most_table_entries)
+      throw Unmodelled("a table of more than " + std::to_string(most_table_entries) + " entries");
     const std::uint64_t step = stride(type->getArrayElementType());
     for (unsigned index = 0; index < type->getArrayNumElements(); ++index) {
       flatten(*value.getAggregateElement(index), offset + index * step, parts);
@@ -200,9 +204,11 @@ Function survey_function(Program::Code& code, const llvm::Function& function) {
   Function facts{.name = code.symbol(function),
                  .section = function.getSection().str(),
                  .exported = !function.hasLocalLinkage(),
+                 .weak = function.isInterposable(),
                  .address_taken = function.hasAddressTaken(nullptr, false, true, true),
                  .modelled = &code.to_run(function) != &function,
                  .borrowed = code.borrowed.contains(function.getName().str()),
+                 .writes = function.isInterposable(),
                  .runnable = !function.isVarArg()};
   if (const llvm::DISubprogram* source = function.getSubprogram()) {
     facts.location = {source->getFilename().str(), source->getLine()};
@@ -231,6 +237,7 @@ Function survey_function(Program::Code& code, const llvm::Function& function) {
 Global survey_global(Program::Code& code, const llvm::GlobalVariable& variable) {
   Global global{.name = code.symbol(variable),
                 .defined = variable.hasInitializer(),
+                .weak = variable.isInterposable(),
                 .exported = !variable.hasLocalLinkage(),
                 .literal = is_literal(variable)};
   const llvm::StringRef section = variable.getSection();

@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t longest_scan = 1U << 16U;
 
 void add_fields(Place place, std::uint64_t size, std::set<std::string>& fields) {
-  const auto is_private = [](const llvm::DIType& type) { return type.getFilename().ends_with(".c"); };
+  const auto is_private = [](const llvm::DIType& type) { return is_c_file(type.getFilename()); };
   if (!holds(place.type, is_private)) return;
   for (const std::int64_t end = place.offset + static_cast<std::int64_t>(std::min(size, longest_scan));
        place.offset < end;) {
@@ -36,17 +36,17 @@ void add_block(Program::Code& code, const llvm::CallBase& call, std::set<std::st
   }
 }
 
-/// A function that is given a global and its size, as copy_from_user() is.
+/// A function that is given a global and a length, as copy_from_user() is.
 void add_sized_arguments(Program::Code& code, const llvm::CallBase& call, std::set<std::string>& fields) {
   for (const llvm::Value* argument : call.args()) {
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(argument);
     if (variable == nullptr || variable->isConstant() || !variable->hasInitializer()) continue;
     const std::uint64_t size = code.layout().getTypeAllocSize(variable->getValueType());
-    const auto is_size = [size](const llvm::Value* other) {
+    for (const llvm::Value* other : call.args()) {
+      if (!other->getType()->isIntegerTy(code.layout().getPointerSizeInBits())) continue;
       const auto* number = llvm::dyn_cast<llvm::ConstantInt>(other);
-      return number != nullptr && number->equalsInt(size);
-    };
-    if (llvm::any_of(call.args(), is_size)) add_fields(place_of(code, *variable), size, fields);
+      add_fields(place_of(code, *variable), number != nullptr ? number->getLimitedValue(size) : size, fields);
+    }
   }
 }
 
@@ -60,7 +60,7 @@ std::set<std::string> fields_written_unnamed(const Program& program) {
       const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr) continue;
       const llvm::Function* callee = direct_callee(*call);
-      if (callee != nullptr && block_operation(*callee) != BlockOperation::none) {
+      if (callee != nullptr && block_operation(*call, *callee) != BlockOperation::none) {
         add_block(code, *call, fields);
       } else {
         add_sized_arguments(code, *call, fields);

@@ -7,9 +7,12 @@ namespace {
 
 using model::Op;
 
-/// Room on each side of an object, for pointers just outside it.
-constexpr std::uint64_t margin = 0x1000;
 constexpr std::uint64_t home_spacing = 0x100000;
+/// How far container_of() may lead below a pointer's home.
+constexpr std::uint64_t home_margin = 0x1000;
+
+/// Room on each side of an object, for pointers outside it: `table[id - FIRST]` is `(table - FIRST) + id`.
+std::uint64_t margin_for(unsigned pointer_width) { return pointer_width == 64 ? 0x100000 : 0x1000; }
 
 // Unlike any constant that driver code adds to a pointer.
 std::uint64_t first_object(unsigned pointer_width) { return pointer_width == 64 ? 0xffffa5a500000000 : 0xa5a50000; }
@@ -20,6 +23,7 @@ std::uint64_t first_home(unsigned pointer_width) { return pointer_width == 64 ? 
 const Object& World::object(Object::Kind kind, const std::string& name, std::uint64_t size) {
   const Object*& known = by_name_[{kind, name}];
   if (known == nullptr) {
+    const std::uint64_t margin = margin_for(pointer_width_);
     // Generous, since the other side of the patch may have a longer array of this name, or one of unknown length.
     const std::uint64_t room = (2 * size / margin + 16) * margin;
     const std::uint64_t address = first_object(pointer_width_) + used_ + margin;
@@ -32,7 +36,7 @@ const Object& World::object(Object::Kind kind, const std::string& name, std::uin
 const Object* World::object_near(Bits address) const {
   const std::uint64_t first = first_object(pointer_width_);
   if (address < first || address >= first + used_) return nullptr;
-  return &std::prev(objects_.upper_bound(static_cast<std::uint64_t>(address) + margin))->second;
+  return &std::prev(objects_.upper_bound(static_cast<std::uint64_t>(address) + margin_for(pointer_width_)))->second;
 }
 
 Pointer World::split(Term address) const {
@@ -71,7 +75,7 @@ std::uint64_t World::home(Term pointer) {
 }
 
 Term World::resident_near(Bits address) const {
-  const Bits index = (address + margin - first_home(pointer_width_)) / home_spacing;
+  const Bits index = (address + home_margin - first_home(pointer_width_)) / home_spacing;
   return index < residents_.size() ? residents_[static_cast<std::size_t>(index)] : Term();
 }
 

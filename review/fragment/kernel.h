@@ -194,7 +194,7 @@ struct perf_event {
 #define div64_s64(dividend, divisor) ((s64)(dividend) / (s64)(divisor))
 #define div_u64(dividend, divisor) ((u64)(dividend) / (u32)(divisor))
 #define div_s64(dividend, divisor) ((s64)(dividend) / (s32)(divisor))
-#define do_div(value, divisor) ({ u32 __by = (divisor); u32 __rest = (value) % __by; (value) /= __by; __rest; })
+#define do_div(value, divisor) PMUPROOF_DO_DIV(value, divisor)
 
 /* Where a member lies in a struct is not known, so the struct is just some object that the member decides. */
 __attribute__((__const__)) void *struct_around(const void *member);
@@ -246,6 +246,8 @@ void pmuproof_hook_note_barrier(void);
 #define writew(value, address) PMUPROOF_ORDERED(__raw_writew(value, address))
 #define writel(value, address) PMUPROOF_ORDERED(__raw_writel(value, address))
 #define writeq(value, address) PMUPROOF_ORDERED(__raw_writeq(value, address))
+#define ioread32 readl
+#define iowrite32 writel
 
 u64 native_read_msr(u32 msr);
 u64 native_read_pmc(int counter);

@@ -10,10 +10,6 @@ namespace pmu::review {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array<std::string_view, 17> code_folders{"arch",    "block", "certs",    "crypto", "drivers", "fs",
-                                                        "include", "init",  "io_uring", "ipc",    "kernel",  "lib",
-                                                        "mm",      "net",   "security", "sound",  "virt"};
-
 bool is_c(const std::string& path) { return is_c_file(path) || is_header(path); }
 
 bool registers_or_counts(std::string_view text) {
@@ -22,10 +18,6 @@ bool registers_or_counts(std::string_view text) {
 }
 
 }  // namespace
-
-bool is_kernel_code(std::string_view path) {
-  return std::ranges::find(code_folders, path.substr(0, path.find('/'))) != code_folders.end();
-}
 
 std::vector<std::string> perf_files_by_place(const Snapshot& snapshot) {
   std::set<std::string> found;

@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "review/kernel/tree.hpp"
+#include "review/mail/file_kind.hpp"
 
 namespace pmu::review {
-
-inline bool is_c_file(std::string_view path) { return path.ends_with(".c"); }
-inline bool is_header(std::string_view path) { return path.ends_with(".h"); }
-
-/// Whether it lies in a folder whose C is compiled into a kernel; tools/ and scripts/ are not.
-bool is_kernel_code(std::string_view path);
 
 /// The C files and headers that are perf's by their place: quick to list. Sorted.
 std::vector<std::string> perf_files_by_place(const Snapshot& snapshot);

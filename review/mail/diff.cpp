@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "review/mail/file_kind.hpp"
 #include "review/mail/limits.hpp"
 #include "review/mail/paths.hpp"
 #include "review/system/error.hpp"
@@ -199,7 +200,7 @@ class Parser {
 
   /// Kernel C is indented with tabs, so indented lines without a single tab among them were damaged.
   void refuse_lost_tabs(const FileChange& change) const {
-    if (!starts_in_kernel_folder(change.old_path) || !change.old_path.ends_with(".c")) return;
+    if (!starts_in_kernel_folder(change.old_path) || !is_c_file(change.old_path)) return;
     std::vector<std::size_t> indented;
     for (const Hunk& hunk : change.hunks) {
       std::size_t index = hunk.source_line - number(0);

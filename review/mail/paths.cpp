@@ -1,9 +1,9 @@
 #include "review/mail/paths.hpp"
 
 #include <algorithm>
-#include <set>
 #include <span>
 
+#include "review/mail/file_kind.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
@@ -30,14 +30,6 @@ std::string shared_tail(const std::string& one, const std::string& other) {
 }
 
 }  // namespace
-
-bool starts_in_kernel_folder(std::string_view path) {
-  static const std::set<std::string_view> folders{"Documentation", "LICENSES", "arch",    "block", "certs", "crypto",
-                                                  "drivers",       "fs",       "include", "init",  "ipc",   "lib",
-                                                  "kernel",        "io_uring", "mm",      "net",   "rust",  "samples",
-                                                  "scripts",       "security", "sound",   "tools", "usr",   "virt"};
-  return contains(path, "/") && folders.contains(path.substr(0, path.find('/')));
-}
 
 std::string header_name(std::string_view rest_of_line) {
   const std::vector<std::string_view> words = words_of(rest_of_line);

@@ -15,7 +15,4 @@ std::string tree_path(const std::string& old_name, const std::string& new_name);
 /// Why a patch may not name this path; empty if it may.
 std::string objection_to(const std::string& path);
 
-/// Whether it starts with one of the folders at the top of a kernel tree.
-bool starts_in_kernel_folder(std::string_view path);
-
 }  // namespace pmu::review

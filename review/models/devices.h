@@ -20,16 +20,15 @@
   PMUPROOF_READ(read##letter, type, mmio##bits)     \
   PMUPROOF_WRITE(write##letter, type, mmio##bits)   \
   PMUPROOF_READ(__read##letter, type, mmio##bits)   \
-  PMUPROOF_WRITE(__write##letter, type, mmio##bits)
+  PMUPROOF_WRITE(__write##letter, type, mmio##bits) \
+  PMUPROOF_READ(ioread##bits, type, mmio##bits)     \
+  PMUPROOF_WRITE(iowrite##bits, type, mmio##bits)
 #endif
 
 PMUPROOF_MMIO(b, 8, unsigned char)
 PMUPROOF_MMIO(w, 16, unsigned short)
 PMUPROOF_MMIO(l, 32, unsigned)
 PMUPROOF_MMIO(q, 64, pmuproof_u64)
-
-PMUPROOF_READ(ioread32, unsigned, mmio32)
-PMUPROOF_WRITE(iowrite32, unsigned, mmio32)
 
 pmuproof_u64 pmuproof_hook_read_msr(unsigned msr);
 void pmuproof_hook_write_msr(unsigned msr, pmuproof_u64 value);

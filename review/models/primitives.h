@@ -29,6 +29,13 @@ PMUPROOF_MODEL(unsigned long, array_index_mask_nospec)(unsigned long index, unsi
   return index < size ? ~0UL : 0;
 }
 
+#define PMUPROOF_DO_DIV(dividend, divisor)             \
+  ({                                                   \
+    unsigned pmuproof_divisor = (divisor);             \
+    pmuproof_u64 pmuproof_dividend = (dividend);       \
+    (dividend) = pmuproof_dividend / pmuproof_divisor; \
+    (unsigned)(pmuproof_dividend % pmuproof_divisor);  \
+  })
 PMUPROOF_MODEL(pmuproof_u64, div64_u64)(pmuproof_u64 dividend, pmuproof_u64 divisor) { return dividend / divisor; }
 PMUPROOF_MODEL(long long, div64_s64)(long long dividend, long long divisor) { return dividend / divisor; }
 PMUPROOF_MODEL(pmuproof_u64, div_u64_rem)(pmuproof_u64 dividend, unsigned divisor, unsigned *remainder) {

@@ -1,5 +1,6 @@
 #include "review/system/parallel.hpp"
 
+#include <llvm/Support/thread.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
@@ -40,6 +41,19 @@ void for_each_index(std::size_t count, const std::function<void(std::size_t)>& w
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }
+}
+
+void with_deep_stack(const std::function<void()>& work) {
+  constexpr unsigned stack_size = 512U << 20U;
+  std::exception_ptr failure;
+  llvm::thread(std::optional(stack_size), [&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }).join();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace pmu::review

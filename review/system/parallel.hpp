@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace pmu::review {
 
@@ -16,6 +17,9 @@ unsigned thread_count();
 
 /// Starts the indices below `count` in order, on the threads that are free. Throws what the lowest failure threw.
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// For work that recurses as deep as its input is nested.
+void with_deep_stack(const std::function<void()>& work);
 
 /// Values that are each made once, by the first thread to ask. Others wait for it, and share its exception too.
 template <class Key, class Value>

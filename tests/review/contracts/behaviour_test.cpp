@@ -51,6 +51,14 @@ TEST_CASE("arithmetic and undefined behaviour") {
           return 1;
         }
         int f(void) { return g(3); })"},
+      {"undecided", "an assertion that is always met", R"(
+        void __compiletime_assert_1(void) __attribute__((error("no")));
+        void f(void) { [[|||__compiletime_assert_1();]] })"},
+      {"changed or undecided", "a scan of 0",
+       "int f(u64 x) { return [[x ? __builtin_ctzll(x) : 64|||__builtin_ctzll(x)]]; }"},
+      {"same", "a scan that is defined for 0",
+       "int f(int x) { return [[x ? __builtin_ctz(x) + 1 : 0|||__builtin_ffs(x)]]; }"},
+      {"changed", "do_div has no sign", "s64 f(s64 x) { [[PMUPROOF_DO_DIV(x, 3)|||x /= 3]]; return x; }"},
       {"undecided", "floating point", "int f(int x) { return x * [[1.5|||1.25]]; }"},
   });
 }
@@ -107,6 +115,11 @@ TEST_CASE("calls, devices and assembly") {
       {"changed or undecided", "a store moved across a device write",
        "void writel(u32 value, volatile void *at);\n"
        "void f(struct item *p, void *at) { [[p->a = 1; writel(1, at);|||writel(1, at); p->a = 1;]] }"},
+      {"changed or undecided", "a store moved out of a section with interrupts off",
+       R"(void f(struct item *p) { [[|||p->a = 1;]] asm volatile("cli" ::: "memory"); [[p->a = 1;|||]] })"},
+      {"same", "a callback chosen first", R"(
+        struct ops { void (*a)(int), (*b)(int); };
+        void f(struct ops *p, int c) { [[if (c) p->a(1); else p->b(1);|||(c ? p->a : p->b)(1);]] })"},
       {"same", "a test turned round",
        "void yes(void), no(void); void f(int c) { [[if (c) yes(); else no();|||if (!c) no(); else yes();]] }"},
       {"changed", "two calls swapped", "void yes(void), no(void); void f(void) { [[yes(); no();|||no(); yes();]] }"},
@@ -156,6 +169,10 @@ TEST_CASE("exchanges have both outcomes") {
       {"same", "goto for do",
        reader(
            "again: old = local64_read(cell); now = readq(r); if (local64_cmpxchg(cell, old, now) != old) goto again;")},
+      {"changed or undecided", "a count of the tries", R"(int f(local64_t *cell) {
+        int tries = 0; s64 old;
+        do { old = local64_read(cell); outside(); tries++; } while (local64_cmpxchg(cell, old, old + 1) != old);
+        return tries[[||| & 3]]; })"},
       {"same", "try_cmpxchg",
        reader("old = local64_read(cell); do now = readq(r); while (!local64_try_cmpxchg(cell, &old, now));")},
   });
@@ -234,6 +251,16 @@ TEST_CASE("globals and tables") {
         void reset(void) { clear(&options); })"},
       {"changed", "a struct filled from outside",
        private_struct + "void receive(void *, u64); void set(void) { receive(&options, sizeof options); }"},
+      {"changed", "a struct filled in part",
+       private_struct + "void receive(void *, u64); void set(u64 n) { receive(&options, n); }"},
+      {"changed", "a literal that loses its last 0", "const int *list = (const int[]){1, 2[[, 0|||]]};"},
+      {"changed", "a table whose index has a bias",
+       "static const u8 t[] = {1, [[2|||9]]};\nint f(u64 i) { return i >= 0x4000 && i [[< 0x4002|||<= 0x4001]] ? t[i - "
+       "0x4000] : 0; }"},
+      {"changed or undecided", "and a large one",
+       "static const u8 t[] = {1, [[2|||9]]};\nint f(u64 i) { return i >> 1 [[== 1 << 27|||- (1 << 27) == 0]] ? t[i - "
+       "(1 << 28)] : 0; }"},
+      {"undecided", "a table beyond the limit", "const char t[1000001] = {[0 ... 1000000] = [[1|||2]]};"},
       {"changed", "a field handed out", private_struct + "int *const knob = &options.b;"},
       {"changed", "an entry", "static const int t[] = {1, [[2|||5]], 3}; int f(u32 i) { return i < 3 ? t[i] : 0; }"},
       {"same", "a table that changes with its reader",
@@ -347,6 +374,43 @@ TEST_CASE("fields that change their size") {
   });
 }
 
+TEST_CASE("what only the linker settles") {
+  const std::string weak = "__attribute__((weak)) ";
+  check_all({
+      {"changed", "a call of a weak function dropped", weak + "void hook(void) {}\nvoid f(void) { [[hook();|||]] }"},
+      {"changed", "a weak constant", weak + "const int n = 4;\nint f(void) { return [[n|||4]]; }"},
+      {"undecided", "a function made weak", "[[|||" + weak + "]] int f(void) { return 1; }"},
+      {"undecided", "a weak declaration", weak + "void hook(void);\nvoid f(void) { [[if (hook)|||]] hook(); }"},
+      {"undecided", "a variable left to another file",
+       "[[static int n = 5;|||extern int n;]]\nint f(void) { return n; }"},
+      {"undecided", "assembly reordered", R"([[asm("nop"); asm("ret");|||asm("ret"); asm("nop");]])"},
+      {"same", "exports reordered", R"(
+        #define EXPORT(name) asm(".section \".export_symbol\"; .quad " #name "; .previous");
+        [[EXPORT(a) EXPORT(b)|||EXPORT(b) EXPORT(a)]])"},
+  });
+}
+
+TEST_CASE("bytes that are reached in two ways") {
+  check_all({
+      {"changed or undecided", "a struct read as an array",
+       "int f(struct item *p, u32 i) { int v; [[v = p->b; ((int *)p)[i & 1] = 0;|||((int *)p)[i & 1] = 0; v = p->b;]] "
+       "return v; }"},
+      {"changed or undecided", "a struct that has only a typedef", R"(
+        typedef struct { int a, b; } pair;
+        struct box { int x; pair inner; };
+        int f(struct box *p, pair *q) { int v; [[v = p->inner.b; q->b = 0;|||q->b = 0; v = p->inner.b;]] return v; })"},
+      {"changed or undecided", "a pointer that comes back through another", R"(
+        void parse(char *, char **);
+        int f(void) { char text[8], *end, c; parse(text, &end); [[c = *text; *end = 0;|||*end = 0; c = *text;]] return c; })"},
+      {"changed or undecided", "a pointer that assembly hides",
+       R"(int f(void) { int x = [[1|||2]], *p = &x; asm("" : "+r"(p)); return *p; })"},
+      {"undecided", "blocks that overlap",
+       "void f(struct item *p) { [[__builtin_memmove|||__builtin_memcpy]](p->row + 1, p->row, 12); }"},
+      {"same", "blocks that do not",
+       "void f(struct item *p) { [[__builtin_memmove|||__builtin_memcpy]](p->column, p->row, 16); }"},
+  });
+}
+
 TEST_CASE("unusual C is judged or left undecided") {
   check_all({
       {"changed or undecided", "a jump into a loop",
@@ -360,6 +424,10 @@ TEST_CASE("unusual C is judged or left undecided") {
       {"changed or undecided", "an atomic built-in", "int f(int *p) { return __sync_fetch_and_add(p, [[1|||2]]); }"},
       {"changed or undecided", "a struct by value",
        "static int g(struct item i) { return i.[[a|||b]]; }\nint f(struct item *p) { return g(*p); }"},
+      {"same or undecided", "a store to a struct by value", "int f(struct item i) { return [[++i.a|||i.a + 1]]; }"},
+      {"changed or undecided", "memset under another type",
+       "void *memset(void *, int, unsigned long);\nint f(void *p) { ((void (*)(void *))memset)(p); return [[1|||2]]; "
+       "}"},
       {"changed", "a struct as a result",
        "struct two { u64 a, b; };\nstruct two f(u64 x) { return (struct two){x, [[1|||2]]}; }"},
       {"changed", "128 bits", "u64 f(u64 x) { return (unsigned __int128)x * [[3|||5]] >> 64; }"},

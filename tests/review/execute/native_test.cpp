@@ -9,6 +9,7 @@
 #include "review/execute/replay.hpp"
 #include "review/kernel/standalone.hpp"
 #include "review/system/files.hpp"
+#include "review/system/parallel.hpp"
 #include "review/system/process.hpp"
 #include "tests/review/execute/random_c.hpp"
 

@@ -2,10 +2,4 @@
 #include_next <asm/div64.h>
 
 #undef do_div
-#define do_div(dividend, divisor)                                \
-  ({                                                             \
-    unsigned pmuproof_divisor = (divisor);                       \
-    unsigned pmuproof_remainder = (dividend) % pmuproof_divisor; \
-    (dividend) /= pmuproof_divisor;                              \
-    pmuproof_remainder;                                          \
-  })
+#define do_div PMUPROOF_DO_DIV

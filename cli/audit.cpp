@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "cli/review_options.hpp"
+#include "review/audit/baseline.hpp"
 #include "review/report/json.hpp"
-#include "review/report/reproducers.hpp"
 #include "review/system/error.hpp"
 #include "review/system/text.hpp"
 
@@ -17,7 +17,7 @@ using namespace review;
 Exit exit_for(const std::vector<FileReport>& reports) {
   Exit exit = Exit::as_required;
   for (const FileReport& report : reports) {
-    if (report.failed) exit = Exit::undecided;
+    if (report.failed && !report.in_baseline) exit = Exit::undecided;
     for (const ReportedFinding& finding : report.findings) {
       if (finding.in_baseline) continue;
       if (refutes(finding)) return Exit::refuted;
@@ -59,12 +59,7 @@ class Audit final : public Command {
     std::cout << (common_.json    ? as_json(reports)
                   : common_.sarif ? as_sarif(reports, PMUPROOF_VERSION)
                                   : as_text(reports, paint));
-    if (common_.reproducers.empty()) return;
-    std::size_t written = 0;
-    for (std::size_t index = 0; index < reports.size(); ++index) {
-      written += write_reproducers(common_.reproducers, index + 1, reports[index].findings, {});
-    }
-    remark("wrote " + counted(written, "program") + " to " + common_.reproducers);
+    common_.write_programs(reports);
   }
 
   ReviewOptions common_;

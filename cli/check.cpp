@@ -6,7 +6,6 @@
 #include "cli/review_options.hpp"
 #include "review/mail/range.hpp"
 #include "review/report/json.hpp"
-#include "review/report/reproducers.hpp"
 #include "review/system/error.hpp"
 #include "review/system/text.hpp"
 
@@ -84,14 +83,7 @@ class Check final : public Command {
     tell_progress("");
     if (common_.json) std::cout << as_json(reports_);
     if (common_.sarif) std::cout << as_sarif(reports_, PMUPROOF_VERSION);
-    if (!common_.reproducers.empty()) {
-      std::size_t written = 0;
-      for (std::size_t index = 0; index < reports_.size(); ++index) {
-        written +=
-            write_reproducers(common_.reproducers, index + 1, reports_[index].findings, reports_[index].differences);
-      }
-      remark("wrote " + counted(written, "program") + " to " + common_.reproducers);
-    }
+    common_.write_programs(reports_);
     const auto count = [&](Verdict verdict) { return std::ranges::count(reports_, verdict, &PatchReport::verdict); };
     if (total_ > 1 && !common_.json && !common_.sarif && !reply_) {
       std::cout << '\n'

@@ -6,10 +6,17 @@
 namespace pmu::cli {
 namespace {
 
+model::InstructionSet instruction_set(const std::string& name) {
+  std::string known;
+  for (const model::InstructionSet set : model::instruction_sets()) {
+    if (name_of(set) == name) return set;
+    known.append(known.empty() ? "" : ", ").append(name_of(set));
+  }
+  throw std::runtime_error("this machine has no instruction set " + name + "; it has " + known);
+}
+
 class Exhaust final : public Command {
   void describe(Options& options) override {
-    std::vector<std::string> sets;
-    for (const model::InstructionSet set : model::instruction_sets()) sets.emplace_back(name_of(set));
     options.add("GLOB", &glob_, "Only the obligations with such a name");
     options.add("--max-width", &how_.max_width, "The widest word, in bits")
         .takes("N")
@@ -17,17 +24,16 @@ class Exhaust final : public Command {
     options.add("--budget", &how_.budget, "Allow N times the usual work, for obligations with many inputs")
         .takes("N")
         .between(1, 1U << 20U);
-    options.add("--instructions", &instructions_, "The instruction set; by default, the best that this machine has")
-        .takes("SET")
-        .one_of(sets);
+    options
+        .add("--instructions", &instructions_,
+             "scalar, vector128, avx2 or avx512; by default, the best that this machine has")
+        .takes("SET");
     options.jobs(how_.jobs);
     options.json(json_);
   }
 
   Exit run() override {
-    for (const model::InstructionSet set : model::instruction_sets()) {
-      if (name_of(set) == instructions_) how_.instructions = set;
-    }
+    if (!instructions_.empty()) how_.instructions = instruction_set(instructions_);
     ObligationReport report(proofs::obligations_matching(glob_), json_);
     for (const model::Obligation* obligation : report.obligations()) {
       how_.progress = [obligation, shown = std::string()](unsigned width, double share) mutable {

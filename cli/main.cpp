@@ -29,6 +29,8 @@ void add_option(CLI::App& parser, const Option& option) {
   added->type_name(option.value_name)->required(option.is_required);
   // "--context a.h fix.patch" names one header and one patch.
   if (added->nonpositional()) added->allow_extra_args(false);
+  // An unset shell variable must not choose the default.
+  added->check([](const std::string& value) { return value.empty() ? "it is empty" : ""; });
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
   if (std::holds_alternative<unsigned*>(option.target)) {
     added->check(CLI::Range(option.bounds.first, option.bounds.second).description(""));

@@ -16,12 +16,12 @@ std::string_view environment(const char* name) {
 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
 
-}  // namespace
-
 bool colour_wanted() {
   static const bool wanted = is_terminal(STDOUT_FILENO) && environment("NO_COLOR").empty();
   return wanted;
 }
+
+}  // namespace
 
 std::string painted(std::string_view text, Colour colour) {
   return colour_wanted() ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(colour), text) : std::string(text);

@@ -9,10 +9,7 @@ namespace pmu::cli {
 
 enum class Colour : std::uint8_t { bold = 1, red = 31, green = 32, yellow = 33 };
 
-/// Standard output is a terminal that can show colour, and NO_COLOR is unset or empty.
-bool colour_wanted();
-
-/// The text in this colour, if colour is wanted.
+/// The text in this colour, if standard output is a terminal that can show it, and NO_COLOR is unset or empty.
 std::string painted(std::string_view text, Colour colour);
 
 /// Replaces the progress line on standard error, if that is a terminal. An empty line clears it.

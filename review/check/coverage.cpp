@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "review/kernel/tokens.hpp"
+#include "review/kernel/statements.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review {
@@ -39,10 +39,6 @@ std::string describe_compiled_out(const View& view, const std::vector<unsigned>&
                      ranges_of(lines), cause);
 }
 
-bool is_option_test(std::string_view word) {
-  return word == "IS_ENABLED" || word == "IS_BUILTIN" || word == "IS_MODULE" || word == "IS_REACHABLE";
-}
-
 void add_compiled_out(const View& view, const Comparisons& comparisons, std::vector<std::string>& unseen) {
   const auto changed = view.changed.find(view.path);
   if (changed == view.changed.end()) return;
@@ -70,70 +66,111 @@ void add_compiled_out(const View& view, const Comparisons& comparisons, std::vec
   }
 }
 
-/// The first and last line of each statement between a function's first IS_ENABLED() and its end.
-std::vector<std::pair<unsigned, unsigned>> statements_after_option(const std::vector<CToken>& tokens,
-                                                                   const Definition& function) {
-  std::vector<std::pair<unsigned, unsigned>> statements;
-  bool after_option = false;
-  unsigned first = 0;
-  for (const CToken& token : tokens) {
-    if (token.line < function.first_line || token.line > function.last_line) continue;
-    if (first == 0) first = token.line;
-
-    if (is_option_test(token.text)) after_option = true;
-    if (token.text == ";" && after_option) statements.emplace_back(first, token.line);
-    if (token.text == ";" || token.text == "{" || token.text == "}" || token.text == "else") first = 0;
+/// A function's statements, as the comparisons compiled them on one side. None if no comparison has the function.
+std::vector<Statement> statements_of(const Definition& function, const std::vector<CToken>& tokens,
+                                     const Comparisons& comparisons, Comparison::Side Comparison::* side) {
+  std::set<unsigned> compiled;
+  for (const Comparison* comparison : comparisons) {
+    const auto& ir = (comparison->*side).compiled.ir;
+    for (const std::string& name : function.names)
+      compiled.merge(ir ? lines_compiled(*ir, name) : std::set<unsigned>());
   }
-  return statements;
+  return compiled.empty() ? std::vector<Statement>() : statements_in(tokens, function, compiled);
 }
 
-/// Clang emits nothing for the branch that an `if (IS_ENABLED(...))` does not take.
-void add_folded_away(const View& view, const Comparisons& comparisons, std::vector<std::string>& unseen) {
+/// Clang emits nothing for the branch that a constant condition, such as IS_ENABLED(), does not take.
+void add_folded_away(const View& view, const Comparisons& comparisons, bool seems_same,
+                     std::vector<std::string>& unseen) {
   const auto changed = view.changed.find(view.path);
   if (changed == view.changed.end()) return;
-  const auto any_between = [](const std::set<unsigned>& lines, unsigned first, unsigned last) {
-    return lines.lower_bound(first) != lines.upper_bound(last);
-  };
+  const std::vector<CToken> tokens = c_tokens(view.snapshot.read(view.path).value_or(""));
   for (const Definition& function : view.outline.definitions) {
-    if (function.kind != Definition::Kind::function || std::ranges::none_of(function.mentions, is_option_test) ||
-        !any_between(changed->second, function.first_line, function.last_line)) {
+    const bool may_fold =
+        (seems_same && function.mentions.contains("if")) || std::ranges::any_of(function.mentions, is_option_test);
+    if (function.kind != Definition::Kind::function || !may_fold ||
+        changed->second.lower_bound(function.first_line) == changed->second.upper_bound(function.last_line)) {
       continue;
     }
-    std::set<unsigned> compiled;
-    for (const Comparison* comparison : comparisons) {
-      const auto& ir = (comparison->*view.side).compiled.ir;
-      for (const std::string& name : function.names)
-        compiled.merge(ir ? lines_compiled(*ir, name) : std::set<unsigned>());
+    std::set<unsigned> lines;
+    for (const Statement& each : statements_of(function, tokens, comparisons, view.side)) {
+      if ((each.follows_constant_test && !each.is_compiled) || (each.chooses_by_option && seems_same))
+        lines.insert(changed->second.lower_bound(each.first_line), changed->second.upper_bound(each.last_line));
     }
-    std::vector<unsigned> lines;
-    for (const auto& [first, last] :
-         statements_after_option(c_tokens(view.snapshot.read(view.path).value_or("")), function)) {
-      if (compiled.empty() || any_between(compiled, first, last)) continue;
-      lines.insert(lines.end(), changed->second.lower_bound(first), changed->second.upper_bound(last));
-    }
-    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
-    if (!lines.empty()) unseen.push_back(describe_compiled_out(view, lines, "IS_ENABLED()"));
+    if (!lines.empty())
+      unseen.push_back(describe_compiled_out(view, {lines.begin(), lines.end()}, "IS_ENABLED() or another constant"));
   }
 }
 
 enum class Use : std::uint8_t { none, not_compiled, compiled };
 
-/// Follows a name to the definitions that use it, until one of them is a symbol of the compiled code.
-Use use_of(const std::string& name, const std::vector<const Definition*>& definitions,
-           const std::set<std::string>& symbols) {
-  Names reached{name};
-  for (std::size_t known = 0; known < reached.size();) {
-    if (std::ranges::any_of(reached, [&](const std::string& each) { return symbols.contains(each); }))
-      return Use::compiled;
-    known = reached.size();
-    for (const Definition* each : definitions) {
-      if (!uses_any(*each, reached)) continue;
-      if (each->names.empty()) return Use::compiled;  // a macro makes something of it, whose name we cannot tell
-      reached.insert(each->names.begin(), each->names.end());
+/// The definitions through which compiled code may use what an edit redefines.
+class Uses {
+ public:
+  Uses(const Edit& edit, const Step& step, const Comparisons& comparisons, const std::vector<Definition>& between,
+       const std::set<std::string>& symbols)
+      : step_(step), comparisons_(comparisons), symbols_(symbols) {
+    add(edit.after.definitions, edit.new_path);
+    add(edit.before.definitions, edit.old_path, &Comparison::before);
+    add(between, "");
+    for (const Comparison* comparison : comparisons) {
+      const std::string& path = comparison->path();
+      if (path == edit.path() || users_.contains(path)) continue;
+      add((users_[path] = outline_of(step.after.read(path).value_or(""))).definitions, path);
     }
   }
-  return reached.size() == 1 ? Use::none : Use::not_compiled;
-}
+
+  /// Follows a name to the definitions that use it, until one of them is compiled code.
+  Use of(const std::string& name) const {
+    if (symbols_.contains(name)) return Use::compiled;
+    Names reached{name};
+    bool is_used = false;
+    for (std::size_t known = 0; known < reached.size();) {
+      known = reached.size();
+      for (const Site& site : sites_) {
+        const Definition& user = *site.definition;
+        if (!uses_any(user, reached)) continue;
+        is_used = true;
+        // With no names, a macro makes something of it, whose name we cannot tell.
+        if (user.names.empty() || (is_symbol(user) && compiles_a_use(site, reached))) return Use::compiled;
+        if (user.kind != Definition::Kind::function) reached.insert(user.names.begin(), user.names.end());
+      }
+    }
+    return is_used ? Use::not_compiled : Use::none;
+  }
+
+  bool is_symbol(const Definition& definition) const {
+    return std::ranges::any_of(definition.names, [&](const std::string& name) { return symbols_.contains(name); });
+  }
+
+ private:
+  struct Site {
+    const Definition* definition;
+    std::string path;  ///< empty if it is not known
+    Comparison::Side Comparison::* side;
+  };
+
+  void add(const std::vector<Definition>& definitions, const std::string& path,
+           Comparison::Side Comparison::* side = &Comparison::after) {
+    for (const Definition& each : definitions) sites_.push_back({&each, path, side});
+  }
+
+  bool compiles_a_use(const Site& site, const Names& names) const {
+    if (site.definition->kind != Definition::Kind::function || site.path.empty()) return true;
+    const Snapshot& snapshot = site.side == &Comparison::after ? step_.after : step_.before;
+    const std::vector<Statement> statements =
+        statements_of(*site.definition, c_tokens(snapshot.read(site.path).value_or("")), comparisons_, site.side);
+    return std::ranges::any_of(statements, [&](const Statement& each) {
+      return each.is_compiled &&
+             std::ranges::any_of(each.words, [&](const std::string& word) { return names.contains(word); });
+    });
+  }
+
+  const Step& step_;
+  const Comparisons& comparisons_;
+  const std::set<std::string>& symbols_;
+  std::map<std::string, Outline> users_;
+  std::vector<Site> sites_;
+};
 
 void add_unused(const Edit& edit, const Step& step, const Comparisons& comparisons,
                 const std::vector<Definition>& between, std::vector<std::string>& unseen) {
@@ -145,30 +182,17 @@ void add_unused(const Edit& edit, const Step& step, const Comparisons& compariso
     }
     if (std::ranges::includes(symbols, edit.redefined)) return;
   }
-  std::map<std::string, Outline> users;
-  for (const Comparison* comparison : comparisons) {
-    if (comparison->path() == edit.path() || users.contains(comparison->path())) continue;
-    users[comparison->path()] = outline_of(step.after.read(comparison->path()).value_or(""));
-  }
-  std::vector<const Definition*> definitions;
-  const auto add = [&](const std::vector<Definition>& more) {
-    for (const Definition& each : more) definitions.push_back(&each);
-  };
-  add(edit.before.definitions);
-  add(edit.after.definitions);
-  add(between);
-  for (const auto& [path, outline] : users) add(outline.definitions);
-
+  const Uses uses(edit, step, comparisons, between, symbols);
   for (const Definition& definition : edit.after.definitions) {
-    const auto is_redefined = [&](const std::string& name) { return edit.redefined.contains(name); };
-    if (std::ranges::none_of(definition.names, is_redefined)) continue;
-    Use use = Use::none;
-    for (const std::string& name : definition.names) use = std::max(use, use_of(name, definitions, symbols));
+    const auto name =
+        std::ranges::find_if(definition.names, [&](const std::string& each) { return edit.redefined.contains(each); });
+    if (name == definition.names.end() || uses.is_symbol(definition)) continue;
+    Use use = definition.kind == Definition::Kind::function ? Use::not_compiled : Use::none;
+    for (const std::string& each : use == Use::none ? definition.names : std::set<std::string>())
+      use = std::max(use, uses.of(each));
     // A macro or a type that no text names changes nothing, or else is pasted together and was compared.
-    if (use == Use::not_compiled || (use == Use::none && definition.kind == Definition::Kind::function)) {
-      unseen.push_back(fmt::format("no compiled code uses {}, which changes in {}",
-                                   *std::ranges::find_if(definition.names, is_redefined), edit.path()));
-    }
+    if (use == Use::not_compiled)
+      unseen.push_back(fmt::format("no compiled code uses {}, which changes in {}", *name, edit.path()));
   }
 }
 
@@ -176,12 +200,14 @@ void add_unused(const Edit& edit, const Step& step, const Comparisons& compariso
 
 std::vector<std::string> unseen_changes(const Edit& edit, const Step& step, const Comparisons& comparisons,
                                         const std::vector<Definition>& between) {
+  const bool seems_same = std::ranges::all_of(
+      comparisons, [](const Comparison* each) { return each->judgement->behaviour == Behaviour::same; });
   std::vector<std::string> unseen;
   for (const View& view :
        {View{edit.new_path, edit.after, step.after, step.added, &Comparison::after, "added"},
         View{edit.old_path, edit.before, step.before, step.removed, &Comparison::before, "removed"}}) {
     add_compiled_out(view, comparisons, unseen);
-    if (unseen.empty()) add_folded_away(view, comparisons, unseen);
+    if (unseen.empty()) add_folded_away(view, comparisons, seems_same, unseen);
   }
   if (unseen.empty()) add_unused(edit, step, comparisons, between, unseen);
   return unseen;

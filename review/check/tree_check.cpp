@@ -24,7 +24,7 @@ class TreeCheck {
             const Profiles& profiles)
       : step_(step), busy_files_(busy_files), workspace_(workspace), profiles_(profiles), tally_(patch) {
     for (const FileChange& change : patch.files) {
-      if (contains(change.path(), "Kconfig") || contains(change.path(), "Makefile")) changes_build_rules_ = true;
+      if (kind_of_file(change.path()) == FileKind::build_rules) changes_build_rules_ = true;
       const bool is_known = std::ranges::any_of(edits_, [&](const Edit& each) { return each.path() == change.path(); });
       if (is_judged(change.path()) && !is_known) edits_.emplace_back(change, step);
     }
@@ -116,6 +116,7 @@ class TreeCheck {
         continue;
       }
       const Users& users = users_[edit.path()] = users_of(edit, step_, reach);
+      if (users.files.empty() && reach == Reach::tree) tally_.leave_out(edit.path() + " (no C file uses it)");
       if (!users.incomplete.empty()) tally_.add_gap(users.incomplete);
       std::map<Plan, std::vector<std::string>> files;
       for (const std::string& path : users.files) files[plan_user(path, edit.path(), reach)].push_back(path);
@@ -181,6 +182,12 @@ class TreeCheck {
 
   static bool is_broken(const Comparison& each) { return each.after.fails() && !each.before.fails(); }
 
+  /// Whether this patch, or one before it in the series, changes such a file. Headers come from the unpatched tree.
+  bool has_patched(FileKind kind) const {
+    return std::ranges::any_of(step_.after.patched(),
+                               [&](const auto& file) { return kind_of_file(file.first) == kind; });
+  }
+
   /// Why the patch builds on no chosen architecture; empty if it builds on one.
   std::string error() const {
     const auto builds_on = [&](const Comparison& one) {
@@ -190,6 +197,7 @@ class TreeCheck {
     };
     if (std::ranges::any_of(comparisons_, builds_on)) return "";
     if (comparisons_.empty()) return unbuilt_.empty() ? "" : unbuilt_.front();
+    if (has_patched(FileKind::generator)) return "";
     const auto broken = std::ranges::find_if(comparisons_, is_broken);
     return describe_failure(broken == comparisons_.end() ? comparisons_.front() : *broken);
   }
@@ -205,8 +213,13 @@ class TreeCheck {
   void add_broken_builds() {
     for (const Comparison& each : comparisons_) {
       if (each.judgement) continue;
+      if (has_patched(FileKind::generator)) {
+        tally_.add_gap(describe_failure(each) + "; generated headers are those of the unpatched tree");
+        continue;
+      }
       // With options forced, or build rules that we did not run, the failure may be of our making.
-      if (each.before.fails() == each.after.fails() || changes_build_rules_ || !each.target.forced.empty()) {
+      if (each.before.fails() == each.after.fails() || has_patched(FileKind::build_rules) ||
+          !each.target.forced.empty()) {
         tally_.add_gap(describe_failure(each));
         continue;
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <filesystem>
+#include <utility>
 
 #include "review/kernel/scope.hpp"
 #include "review/system/lists.hpp"
@@ -54,6 +55,10 @@ std::string area_of(const std::string& path) {
   return path.substr(0, (is_divided ? path.find('/', first + 1) : first) + 1);
 }
 
+bool shares_architecture(const std::string& header, const std::string& user) {
+  return !header.starts_with("arch/") || !user.starts_with("arch/") || user.starts_with(area_of(header));
+}
+
 bool includes(std::string_view text, const std::string& includer, const std::string& header) {
   if (!contains(text, header.substr(header.rfind('/') + 1))) return false;
   return std::ranges::any_of(lines_of(text), [&](std::string_view line) {
@@ -81,6 +86,8 @@ class Tracer {
         sources_.push_back(std::move(path));
       else if (is_header(path))
         headers_.push_back(std::move(path));
+      else if (is_assembly(path))
+        assembly_.push_back(std::move(path));
     }
   }
 
@@ -88,6 +95,7 @@ class Tracer {
     add(files_where(snapshot_, sources_, WordSearch(names_)));
     follow_names();
     if (names_.size() > edit_.changed.size()) add(files_where(snapshot_, sources_, WordSearch(names_)));
+    if (!edit_.redefined.empty()) note_assembly();
     // A name can be pasted together with ##, and then no text shows its use.
     const bool may_be_pasted = !edit_.redefined.empty() && (users_.files.empty() || !is_public(edit_.path()));
     if (edit_.untraceable || may_be_pasted || users_.files.empty()) {
@@ -104,6 +112,19 @@ class Tracer {
     for (const std::string& path : files) {
       add_once(users_.files, path);
     }
+  }
+
+  /// Of all definitions, assembly can use only macros.
+  void note_assembly() {
+    Names macros;
+    for (const std::vector<Definition>* list : {&edit_.after.definitions, &std::as_const(users_.between)}) {
+      for (const Definition& each : *list) {
+        if (each.kind == Definition::Kind::macro && names_.contains(*each.names.begin()))
+          macros.insert(*each.names.begin());
+      }
+    }
+    const std::vector<std::string> files = files_where(snapshot_, assembly_, WordSearch(macros));
+    if (!files.empty()) users_.incomplete = edit_.path() + " is also used by assembly, in " + some_of(files, 2);
   }
 
   /// Adds the names of the definitions that use ours, until there are no more.
@@ -169,14 +190,11 @@ class Tracer {
   Names names_;
   std::vector<std::string> sources_;
   std::vector<std::string> headers_;
+  std::vector<std::string> assembly_;
   Users users_;
 };
 
 }  // namespace
-
-bool shares_architecture(const std::string& header, const std::string& user) {
-  return !header.starts_with("arch/") || !user.starts_with("arch/") || user.starts_with(area_of(header));
-}
 
 Users users_of(const Edit& header, const Step& step, Reach reach) { return Tracer(header, step, reach).run(); }
 

@@ -21,7 +21,4 @@ struct Users {
 
 Users users_of(const Edit& header, const Step& step, Reach reach);
 
-/// Whether code in `user` can see the header, as far as their architectures tell.
-bool shares_architecture(const std::string& header, const std::string& user);
-
 }  // namespace pmu::review

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "review/mail/file_kind.hpp"
+#include "review/mail/promise.hpp"
 #include "review/system/lists.hpp"
 #include "review/system/order.hpp"
 #include "review/system/text.hpp"
@@ -37,45 +38,11 @@ const char* why_not_judged(FileKind kind) {
     case FileKind::tool: return "not kernel code";
     case FileKind::build_rules: return "build rules, never run";
     case FileKind::assembly: return "assembly";
-    default: return "not C";
+    default: return "not kernel C";
   }
-}
-
-/// The words above the "---" line, in lower case, with sentences marked by ".".
-std::string plain_words(std::string_view message) {
-  std::string text;
-  for (const std::string_view line : lines_of(message)) {
-    if (trimmed(line) == "---") break;
-    if (trimmed(line).starts_with('>')) continue;
-    for (const char c : line) text += is_word_character(c) ? std::string(1, c) : contains(".:;", {&c, 1}) ? " . " : " ";
-    text += trimmed(line).empty() ? " . " : " ";
-  }
-  return " " + joined(words_of(lower_case(text)), " ") + " ";
 }
 
 }  // namespace
-
-bool promises_no_change(std::string_view message) {
-  constexpr std::array wordings{" no functional change",       " no functionality change",
-                                " no change in functionality", " no intended functional change",
-                                " without functional change",  " without any functional change"};
-  // "No functional change for older CPUs" promises less than we could hold it to.
-  constexpr std::array limits{" except ", " other than ", " apart from ", " aside from ", " besides ", " otherwise ",
-                              " unless ", " but ",        " for ",        " on ",         " when ",    " if "};
-  const std::string words = plain_words(message);
-  return std::ranges::any_of(split(words, '.'), [&](std::string_view sentence) {
-    return std::ranges::any_of(wordings, [&](const char* wording) {
-      if (!contains(sentence, wording)) return false;
-      const std::size_t at = sentence.find(wording);
-      const std::string after = replaced(sentence.substr(at), " for now ", " ");
-      const auto limits_after = [&](const char* limit) { return contains(after, limit); };
-      const auto limits_before = [&](const char* limit) { return contains(sentence.substr(0, at + 1), limit); };
-      constexpr std::ptrdiff_t exceptions = 7;  // the first of the limits, which bind wherever they stand
-      return std::ranges::none_of(limits, limits_after) &&
-             std::none_of(limits.begin(), limits.begin() + exceptions, limits_before);
-    });
-  });
-}
 
 bool is_judged(const std::string& path) { return kind_of_file(path) == FileKind::c; }
 
@@ -121,6 +88,10 @@ void Tally::add_gap(const std::string& why) {
 }
 
 void Tally::add_other_files() {
+  if (report_.patch.files.size() < report_.patch.files_announced) {
+    add_gap("the diffstat lists " + counted(report_.patch.files_announced, "file") + " and the diff has " +
+            std::to_string(report_.patch.files.size()) + ", so the mail may be cut off");
+  }
   for (const FileChange& change : report_.patch.files) {
     for (const std::string& path : {change.old_path, change.new_path}) {
       if (path.empty() || is_judged(path)) continue;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "review/report/report.hpp"
 
@@ -33,9 +32,6 @@ class Tally {
   bool has_gap_ = false;
   bool all_compared_ = true;
 };
-
-/// Whether a commit message says "no functional change", in one of its usual wordings.
-bool promises_no_change(std::string_view message);
 
 /// Whether it is C that is compiled into a kernel.
 bool is_judged(const std::string& path);

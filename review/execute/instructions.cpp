@@ -140,8 +140,9 @@ Executor::Value Executor::step_pointer(const llvm::GEPOperator& step) {
     return index.is_constant() ? std::optional(static_cast<std::int64_t>(index.value())) : std::nullopt;
   };
   return on_each_arm(base, [&](const Value& arm) {
-    const Object* object = world_.split(arm.term).object;
-    if (object != nullptr && world_.split(arm.term + distance).object != object)
+    const Pointer start = world_.split(arm.term);
+    const Term bias = world_.address(start.offset + world_.split(distance).offset);
+    if (start.object != nullptr && world_.split(bias).object != start.object)
       throw Unmodelled("an offset that leads far from its array");
     return Value{arm.term + distance, std::make_shared<const Place>(advance(code_, arm.place ? *arm.place : Place(),
                                                                             step, name_of, constant_of))};

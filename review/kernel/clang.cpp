@@ -158,7 +158,8 @@ std::string first_error(const std::string& diagnostics) {
   constexpr std::size_t longest = 300;
   const std::vector<std::string_view> lines = lines_of(diagnostics);
   for (const std::string_view line : lines) {
-    if (contains(lower_case(line), "error")) return printable(line.substr(0, longest));
+    if (contains(lower_case(line), "error") && !contains(line, "Program arguments:"))
+      return printable(line.substr(0, longest));
   }
   return lines.empty() ? "no message" : printable(lines.front().substr(0, longest));
 }

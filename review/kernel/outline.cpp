@@ -110,7 +110,6 @@ class Outliner {
       own.kind = Kind::macro;
       own.names = {tokens[2].text};
     } else if (keyword == "include") {
-      own.kind = Kind::include;
       if (!seen_code_ && ifs_.empty()) result_.preamble_lines = last_line;
     }
     own.text = conditions() + own.text;

@@ -11,7 +11,7 @@ namespace pmu::review {
 
 /// A directive, or whatever stands at file scope up to its ";" or closing brace.
 struct Definition {
-  enum class Kind : std::uint8_t { function, macro, include, other };
+  enum class Kind : std::uint8_t { function, macro, other };
 
   Kind kind = Kind::other;
   std::set<std::string> names;     ///< that it defines; none if we cannot tell, as for a macro's invocation

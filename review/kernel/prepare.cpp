@@ -55,12 +55,14 @@ void make(const fs::path& farm, const Architecture& architecture, const std::vec
   const Outcome outcome = run(command);
   if (outcome.ok()) return;
   constexpr std::ptrdiff_t shown = 8;
-  std::vector<std::string_view> lines = lines_of(outcome.errors);
+  std::vector<std::string_view> lines =
+      lines_of(std::string_view(outcome.errors).substr(0, outcome.errors.find("PLEASE submit")));
   std::erase_if(lines, [](std::string_view line) { return contains(line, "warning:"); });
   lines.resize(static_cast<std::size_t>(std::min(shown, std::ssize(lines))));
-  throw InputError(fmt::format(
-      "cannot prepare the tree for {} (it takes make, bc, flex, bison, clang-19, lld-19 and llvm-19):\n  {}",
-      architecture.name, printable(joined(lines, "\n  "))));
+  throw InputError(
+      fmt::format("cannot prepare the tree for {} (it takes make, bc, flex, bison, clang-19, lld-19, llvm-19 and disk "
+                  "space):\n  {}",
+                  architecture.name, printable(joined(lines, "\n  "))));
 }
 
 Settings every_perf_driver(const Tree& tree, const Architecture& architecture, const Settings& present) {

@@ -56,7 +56,8 @@ std::vector<std::string> kernel_files(const Snapshot& snapshot) {
                  [&](std::size_t index) { listings[index] = snapshot.files_under(std::string(code_folders[index])); });
   std::vector<std::string> files;
   for (const std::vector<std::string>& listing : listings)
-    std::ranges::copy_if(listing, std::back_inserter(files), is_c);
+    std::ranges::copy_if(listing, std::back_inserter(files),
+                         [](const std::string& path) { return is_c(path) || is_assembly(path); });
   return files;
 }
 

@@ -17,7 +17,7 @@ std::vector<std::string> perf_files_by_place(const Snapshot& snapshot);
 /// The C files among those, and every other that registers a PMU or counts for one. Reads the whole folder.
 std::vector<std::string> perf_sources(const Snapshot& snapshot, const std::string& folder = "");
 
-/// All of the kernel's C files and headers. Sorted.
+/// All of the kernel's C files, headers and assembly. Sorted.
 std::vector<std::string> kernel_files(const Snapshot& snapshot);
 
 /// Those of `paths` whose text passes the test, which runs on many threads.

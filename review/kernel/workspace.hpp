@@ -27,7 +27,7 @@ class Workspace {
   const Tree& tree() const { return tree_; }
   /// The architecture that the user chose, by name or by configuration; or null.
   const Architecture* chosen() const { return chosen_; }
-  /// "defconfig with the perf drivers added", or the user's file.
+  /// "defconfig with the perf drivers on", or the user's file.
   std::string describe_config() const;
 
   /// Whether some configuration of this architecture compiles the file. Prepares nothing.

@@ -69,6 +69,8 @@ class Parser {
     if (line() == "GIT binary patch" || (line().starts_with("Binary files ") && line().ends_with(" differ"))) {
       fail("a binary patch cannot be checked");
     }
+    if (line().starts_with("Only in ") && contains(line(), ": ") && contains(line(), "/"))
+      fail("the diff leaves out a file that is new or deleted; make it again with diff -N");
     if (line().starts_with("diff --cc ")) fail("the combined diff of a merge cannot be checked; use --range");
     if (line() == "***************" && line(1).starts_with("*** ")) fail("this is a context diff; use diff -u");
     if (line().starts_with("@@ -") && contains(line(), " @@")) {
@@ -186,6 +188,7 @@ class Parser {
   bool goes_on() const {
     std::size_t ahead = 0;
     while (line(ahead) == " ") ++ahead;
+    if (line(ahead).empty() && line(ahead + 1).starts_with('+')) ++ahead;
     const std::string_view next = line(ahead);
     const bool is_rule = next.starts_with("---") || is_signature(next);
     return !is_rule && !trimmed(next).empty() && contains("+- ", next.substr(0, 1));

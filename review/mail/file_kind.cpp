@@ -31,10 +31,10 @@ FileKind kind_of_file(std::string_view path) {
   if ((is_c_file(path) || is_header(path)) && !is_elsewhere) return FileKind::c;
   if (is_document(path)) return FileKind::document;
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (is_elsewhere) return FileKind::tool;
+  if (is_elsewhere && !path.starts_with("scripts/")) return FileKind::tool;
   if (name.starts_with("Kconfig") || name.starts_with("Makefile") || name.starts_with("Kbuild"))
     return FileKind::build_rules;
-  return path.ends_with(".S") ? FileKind::assembly : FileKind::other;
+  return is_assembly(path) ? FileKind::assembly : contains(path, "/dts/") ? FileKind::device_tree : FileKind::generator;
 }
 
 }  // namespace pmu::review

@@ -15,16 +15,18 @@ inline constexpr std::array<std::string_view, 17> code_folders{
 enum class FileKind : std::uint8_t {
   c,            ///< a source or header that we judge
   document,     ///< nothing is built from it
-  tool,         ///< in tools/, scripts/ or the like
+  tool,         ///< in tools/, samples/ or the like
+  generator,    ///< a script, or a table that a header may be made from
   build_rules,  ///< Kconfig or Kbuild
   assembly,
-  other,  ///< such as a table that a header is generated from
+  device_tree,
 };
 
 FileKind kind_of_file(std::string_view path);
 
 inline bool is_c_file(std::string_view path) { return path.ends_with(".c"); }
 inline bool is_header(std::string_view path) { return path.ends_with(".h"); }
+inline bool is_assembly(std::string_view path) { return path.ends_with(".S"); }
 /// Whether it lies in one of `code_folders`.
 bool is_kernel_code(std::string_view path);
 /// Whether it starts with any of the folders at the top of a kernel tree.

@@ -70,10 +70,9 @@ std::vector<Letter> letters_named(const std::string& name) {
     return std::ranges::any_of(letters, [&](const Letter& each) { return contains(each.body, part); });
   };
   throw InputError(shown + " holds no patch: " +
-                   (any_has("> @@ -")                       ? "its only diff is quoted in a reply"
-                    : any_has(" @@ -") || any_has("\t@@ -") ? "its diff is indented"
-                    : any_has("\n@@ -")                     ? "its only diffs are in replies or a cover letter"
-                                                            : "there is no unified diff in it"));
+                   (any_has("> @@ -")   ? "its only diff is quoted in a reply"
+                    : any_has("\n@@ -") ? "its only diffs are in replies or a cover letter"
+                                        : "there is no unified diff in it"));
 }
 
 }  // namespace

@@ -29,6 +29,8 @@ std::string field(std::string_view text, std::string_view label) {
 
 std::string_view first_paragraph(std::string_view text) { return text.substr(0, text.find("\n\n")); }
 
+std::string unfolded(std::string_view header) { return replaced(replaced(header, "\n ", " "), "\n\t", " "); }
+
 bool starts_with_mail_header(std::string_view text) {
   const std::string_view first_line = text.substr(0, text.find('\n'));
   const std::string_view first_word = first_line.substr(0, first_line.find_first_of(" \t:"));
@@ -56,7 +58,7 @@ Letter decode(const std::string& raw, const Origin& origin, const fs::path& stem
                 fmt::format("{}, line {}: cannot decode the mail", origin.name, origin.first_line));
   Letter letter{.heading = {.subject = field(info, "subject:"),
                             .date = field(info, "date:"),
-                            .message_id = field(first_paragraph(raw), "message-id:")},
+                            .message_id = field(unfolded(first_paragraph(raw)), "message-id:")},
                 .body = replaced(read_file(message) + read_file(patch), "\r\n", "\n")};
   if (const std::string address = field(info, "email:"); !address.empty()) {
     letter.heading.author = fmt::format("{} <{}>", field(info, "author:"), address);
@@ -98,7 +100,8 @@ std::vector<Letter> commits(std::string_view text, const Origin& origin) {
     if (is_commit_line(line)) letters.push_back({.origin = {origin.name, number}});
     Letter& letter = letters.back();
     if (letter.heading.subject.empty() && line.starts_with("    ")) letter.heading.subject = trimmed(line);
-    letter.body.append(line).append("\n");
+    // Notes are no part of the message, and a mail would have them below this line.
+    letter.body.append(line.starts_with("Notes") && line.ends_with(':') ? "---" : line).append("\n");
     ++number;
   }
   for (Letter& letter : letters) {
@@ -120,6 +123,17 @@ Letter pasted(const std::string& text, const Origin& origin) {
     if (is_title) break;
   }
   return letter;
+}
+
+unsigned files_in_diffstat(std::string_view message) {
+  unsigned files = 0;
+  for (std::string_view line : lines_of(message)) {
+    unsigned number = 0;
+    if (consume(line, " ") && consume_number(line, number) &&
+        (line.starts_with(" file changed") || line.starts_with(" files changed")))
+      files = number;
+  }
+  return files;
 }
 
 }  // namespace
@@ -149,7 +163,7 @@ Patch open_letter(const Letter& letter) {
   Patch patch = letter.heading;
   patch.message = std::move(diff.preface);
   patch.files = std::move(diff.files);
-  patch.source = letter.origin.name;
+  patch.files_announced = files_in_diffstat(patch.message);
   if (patch.subject.empty()) patch.subject = fs::path(letter.origin.name).filename();
   return patch;
 }

@@ -38,7 +38,7 @@ struct Patch {
   std::string date;
   std::string message_id;
   std::vector<FileChange> files;
-  std::string source;  ///< what it was read from, for messages
+  unsigned files_announced = 0;  ///< by its diffstat, if it has one
 };
 
 }  // namespace pmu::review

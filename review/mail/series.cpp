@@ -79,9 +79,32 @@ std::vector<Posting> postings_of(const std::vector<Letter>& letters, std::vector
   return postings;
 }
 
+bool has_indented_diff(const Letter& letter) {
+  return std::ranges::any_of(lines_of(letter.body),
+                             [](std::string_view line) { return trimmed(line).starts_with("@@ -"); });
+}
+
 bool supersedes(const Posting& newer, const Posting& older) {
   return newer.first.version > older.first.version &&
          std::ranges::any_of(older.titles, [&](const std::string& title) { return newer.titles.contains(title); });
+}
+
+/// An author may send again only the parts that changed.
+void fill_from_earlier_versions(Posting& posting, const std::vector<Posting>& postings,
+                                std::vector<std::string>& remarks) {
+  std::vector<const Posting*> earlier;
+  for (const Posting& other : postings) {
+    if (supersedes(posting, other) && other.first.total == posting.first.total) earlier.push_back(&other);
+  }
+  std::ranges::sort(earlier, std::greater(), [](const Posting* each) { return each->first.version; });
+  for (const Posting* other : earlier) {
+    for (const auto& [number, letter] : other->parts) {
+      const std::string title = tag_of(letter->heading.subject).title;
+      if (number == 0 || posting.titles.contains(title) || !posting.parts.emplace(number, letter).second) continue;
+      remarks.push_back(
+          fmt::format("kept {}, which version {} lacks", quoted_line(letter->heading.subject), posting.first.version));
+    }
+  }
 }
 
 }  // namespace
@@ -89,18 +112,23 @@ bool supersedes(const Posting& newer, const Posting& older) {
 Series assemble_series(const std::vector<Letter>& letters) {
   Series series;
   const std::vector<Posting> postings = postings_of(letters, series.remarks);
-  for (const Posting& posting : postings) {
+  for (Posting posting : postings) {
     if (std::ranges::any_of(postings, [&](const Posting& other) { return supersedes(other, posting); })) {
       series.remarks.push_back(fmt::format("left out version {} of {}, which a later version replaces",
                                            posting.first.version, quoted_line(posting.first.title)));
       continue;
     }
+    fill_from_earlier_versions(posting, postings, series.remarks);
     const std::size_t earlier = series.patches.size();
     for (const auto& [number, letter] : posting.parts) {
       if (number == 0) continue;  // a cover letter's diff only compares versions
       Patch patch = open_letter(*letter);
       if (!patch.files.empty()) {
         series.patches.push_back(std::move(patch));
+      } else if (patch.files_announced != 0 && posting.first.total != 0) {
+        throw InputError(quoted_line(patch.subject) + " is cut off: it has a diffstat and no diff");
+      } else if (has_indented_diff(*letter)) {
+        throw InputError(letter->origin.name + " holds no patch: its diff is indented");
       } else if (letters.size() > 1 && contains(letter->heading.subject, "PATCH")) {
         series.remarks.push_back("left out " + quoted_line(patch.subject) + ", which has no diff");
       }

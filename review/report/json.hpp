@@ -16,19 +16,6 @@ std::string as_json(const std::vector<FileReport>& reports);
 std::string as_sarif(const std::vector<PatchReport>& reports, const std::string& version);
 std::string as_sarif(const std::vector<FileReport>& reports, const std::string& version);
 
-/// What an earlier `audit --json` knew to be refuted or undecided. Lines and values may move; they are not compared.
-class Baseline {
- public:
-  /// Throws InputError, naming the file, if it is no such report.
-  explicit Baseline(const std::string& file);
-
-  /// Sets `in_baseline`, and clears `failed` for the files that failed then too.
-  void mark(std::vector<FileReport>& reports) const;
-
- private:
-  std::vector<std::vector<std::string>> known_;
-};
-
 /// For the cache: all of an inspection, and back.
 std::string store_inspection(const Inspection& inspection);
 std::optional<Inspection> load_inspection(const std::string& text);

@@ -1,4 +1,7 @@
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Base64.h>
+#include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
 #include <map>
@@ -23,8 +26,33 @@ std::string field(const std::string& name, const std::string& value) {
   return trimmed(value).empty() ? "" : wrapped(" ", name + ": " + value, width).substr(1);
 }
 
-/// The hunk that a remark is about: one that names its function, the nearest to its line. Null if it is in no file of
-/// the patch.
+/// Text for a header, which holds ASCII alone (RFC 2047).
+std::string encoded(const std::string& raw) {
+  const std::string text = printable(raw);
+  if (llvm::isASCII(text)) return text;
+  constexpr std::size_t bytes_in_word = 36;
+  std::vector<std::string> words;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::size_t size = 0;
+    while (size < std::min(rest.size(), bytes_in_word))
+      size += llvm::getNumBytesForUTF8(static_cast<llvm::UTF8>(rest[size]));
+    words.push_back("=?UTF-8?B?" + llvm::encodeBase64(rest.substr(0, size)) + "?=");
+    rest.remove_prefix(size);
+  }
+  return joined(words, " ");
+}
+
+/// A comma in a bare name would part it into two recipients.
+std::string recipient(const std::string& author) {
+  const std::size_t address = author.rfind(" <");
+  if (address == std::string::npos) return encoded(author);
+  std::string name = author.substr(0, address);
+  if (llvm::isASCII(name) && name.find_first_of("()<>[]:;@\\,\"") != std::string::npos)
+    name = '"' + replaced(replaced(name, "\\", "\\\\"), "\"", "\\\"") + '"';
+  return encoded(name) + author.substr(address);
+}
+
+/// The hunk that a remark is about: one that names its function, the nearest to its line. Null if there are no hunks.
 const Hunk* hunk_for(const Patch& patch, const std::string& function, const Location& location) {
   const Hunk* best = nullptr;
   std::tuple<bool, bool, long> least;
@@ -90,9 +118,9 @@ std::string conclusion(const PatchReport& report) {
 
 std::string as_reply(const PatchReport& report) {
   const Patch& patch = report.patch;
-  std::string text = field("Subject", "Re: " + patch.subject) + field("To", patch.author) +
+  std::string text = field("Subject", "Re: " + encoded(patch.subject)) + field("To", recipient(patch.author)) +
                      field("In-Reply-To", patch.message_id) + field("References", patch.message_id) +
-                     "Content-Type: text/plain; charset=UTF-8\n";
+                     "MIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n";
   if (!patch.author.empty())
     text += paragraph((patch.date.empty() ? "" : "On " + patch.date + ", ") + patch.author + " wrote:");
 

@@ -39,8 +39,9 @@ struct FileReport {
   std::string architecture;
   std::vector<ReportedFinding> findings;
   std::vector<std::string> assumptions;
-  std::string skipped;  ///< why; empty if it was inspected
-  bool failed = false;  ///< it was skipped though one of our architectures builds it
+  std::string skipped;       ///< why; empty if it was inspected
+  bool failed = false;       ///< it was skipped though one of our architectures builds it
+  bool in_baseline = false;  ///< it failed then too
 };
 
 std::string_view name_of(Verdict verdict);

@@ -85,7 +85,8 @@ std::string as_sarif(const std::vector<FileReport>& reports, const std::string& 
   for (const FileReport& report : reports) {
     for (const ReportedFinding& finding : report.findings) log.add(finding, "");
     if (!report.skipped.empty())
-      log.add("audit.skipped", report.failed ? "warning" : "note", report.skipped, {report.path});
+      log.add("audit.skipped", report.failed && !report.in_baseline ? "warning" : "note", report.skipped,
+              {report.path});
   }
   return log.text(version);
 }

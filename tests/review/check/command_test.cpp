@@ -80,6 +80,34 @@ TEST_CASE("changes that are never compiled are named, and do not pass") {
   CHECK(check(appending("#ifdef CONFIG_X86_64\n#define ADDED 1\n#endif")).status == 0);
 }
 
+TEST_CASE("a change behind any constant condition does not pass") {
+  const std::string start = read_file(debian_tree() / file);
+  const auto verdict = [&](const std::string& code) {
+    const auto with = [&](const std::string& value) { return start + replaced(code, "@", value); };
+    return report_of(check(mail_of("[PATCH 1/2] Add", diff_of(file, start, with("3"))) +
+                           mail_of("[PATCH 2/2] Change", diff_of(file, with("3"), with("(1 + 2)")))),
+                     1)["verdict"];
+  };
+  const auto function = [](const std::string& body) { return "u64 f(u64 a)\n{\n" + body + "\n\treturn a;\n}\n"; };
+  for (const std::string condition : {"BITS_PER_LONG == 32", "IS_ENABLED(CONFIG_X86_32)", "BITS_PER_LONG == 64"}) {
+    const std::string test = "\tif (" + condition + ")\n";
+    for (const std::string& code :
+         {function(test + "\t\ta <<= @;"), "#define SHIFT @\n" + function(test + "\t\ta <<= SHIFT;"),
+          "static u64 g(u64 a)\n{\n\treturn a << @;\n}\n" + function(test + "\t\ta = g(a);")}) {
+      CHECK_MESSAGE(verdict(code) == (condition.ends_with("64") ? "passed" : "undecided"), code);
+    }
+  }
+  CHECK(verdict("#define SHIFT @\n" + function("#ifdef CONFIG_X86_32\n\ta <<= SHIFT;\n#endif")) == "undecided");
+  CHECK(verdict(function("\ta = IS_ENABLED(CONFIG_X86_32) ? a << @ : a;")) == "undecided");
+}
+
+TEST_CASE("a build that may need a header which the patch generates is not blamed") {
+  const Outcome outcome =
+      check(appending("int added = GENERATED;") + diff_of("arch/x86/lib/table.txt", "", "GENERATED\n"));
+  CHECK(outcome.status == 3);
+  CHECK_CONTAINS(outcome.output, "generated headers are those of the unpatched tree");
+}
+
 TEST_CASE("code that reads user memory is run") {
   const std::string start = read_file(debian_tree() / file);
   const auto reading = [&](const std::string& result) {
@@ -124,6 +152,7 @@ TEST_CASE("a patch that does not apply says why, and offers the other mode") {
 TEST_CASE("bad options") {
   const std::string diff = appending("int added;");
   check_refused(pmuproof({"check", "-", "--tree", "/usr"}, diff), "not the top of a Linux source tree");
+  check_refused(pmuproof({"check", "-", "--tree", ""}, diff), "--tree: it is empty");
   check_refused(check(diff, {"--arch", "vax"}), "vax");
   check_refused(check(diff, {"--reply"}), "only one of");
   const FakeTree folder({{"prose", "nothing\n"}, {"arm64", "CONFIG_ARM64=y\n"}, {"bad.toml", "= ="}});

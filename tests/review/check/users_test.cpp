@@ -46,6 +46,15 @@ TEST_CASE("where no text shows a use, every file that includes the header is one
   CHECK(users(private_header, "WIDTH 8", "WIDTH 9", Reach::tree) == std::vector<std::string>{includers[1]});
 }
 
+TEST_CASE("a macro that assembly uses is not fully compared") {
+  const FakeTree folder({{private_header, "#define MAGIC 1\n"}, {"arch/x86/events/entry.S", ".long MAGIC\n"}});
+  const Tree tree(folder.path());
+  const Patch patch{.files =
+                        parse_diff(diff_of(private_header, "#define MAGIC 1\n", "#define MAGIC 2\n"), {"diff"}).files};
+  const Step step = apply_patch(patch, Snapshot(tree));
+  CHECK_CONTAINS(users_of(Edit(patch.files.at(0), step), step, Reach::tree).incomplete, "entry.S");
+}
+
 TEST_CASE("a comment changes nothing, unless it swallows code") {
   CHECK(users(public_header, "old", "new", Reach::perf) == std::vector<std::string>{"only comments"});
   CHECK(users(public_header, "/* old */", "// old \\", Reach::perf) == includers);

@@ -67,7 +67,8 @@ TEST_CASE("files that are not judged are listed, and only documents leave behavi
   const PatchReport documented = tallied({judgement(Behaviour::same)}, patch_to("Documentation/x.yaml"));
   CHECK(documented.verdict == Verdict::passed);
   CHECK(documented.not_checked == std::vector<std::string>{"Documentation/x.yaml (documentation)"});
-  for (const char* path : {"drivers/perf/Kconfig", "drivers/perf/Makefile", "arch/x86/entry/x.S", "tools/perf/x.c"}) {
+  for (const char* path : {"drivers/perf/Kconfig", "drivers/perf/Makefile", "arch/x86/entry/x.S", "tools/perf/x.c",
+                           "arch/x86/lib/map.txt"}) {
     const PatchReport report = tallied({judgement(Behaviour::same)}, patch_to(path));
     CHECK(report.behaviour == Behaviour::undecided);
     CHECK(report.verdict == Verdict::undecided);
@@ -82,10 +83,4 @@ TEST_CASE("a promise of no functional change is held against a replayed differen
   Judgement unconfirmed = judgement(Behaviour::changed);
   unconfirmed.differences[0].not_replayed = "it calls assembly";
   CHECK(tallied({unconfirmed}, promising).verdict == Verdict::undecided);
-
-  CHECK(promises_no_change("Use macros for the bits, with no functional change"));
-  CHECK(promises_no_change("No functional change for now."));
-  CHECK_FALSE(promises_no_change("No functional change for older CPUs."));
-  CHECK_FALSE(promises_no_change("Apart from the fix, no functional change."));
-  CHECK_FALSE(promises_no_change("Fix it.\n---\nv2: no functional change\n"));
 }

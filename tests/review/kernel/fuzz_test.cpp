@@ -2,9 +2,9 @@
 #include <random>
 
 #include "review/check/edit.hpp"
-#include "review/check/verdict.hpp"
 #include "review/kernel/kbuild.hpp"
 #include "review/kernel/kconfig.hpp"
+#include "review/mail/promise.hpp"
 #include "review/mail/series.hpp"
 #include "review/system/error.hpp"
 #include "tests/support/kernel.hpp"

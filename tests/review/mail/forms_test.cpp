@@ -112,6 +112,17 @@ TEST_CASE("a thread gives its latest series, in order") {
   CHECK_CONTAINS(series.remarks[2], "only 3 of the series' 10");
 }
 
+TEST_CASE("a part that is sent again by itself replaces only that part") {
+  const auto part = [](const std::string& title) { return mail_of(title, sample_diff()); };
+  CHECK(subjects_of(series_in(part("[PATCH 1/2] One") + part("[PATCH 2/2] Two") + part("[PATCH v2 2/2] Two"))) ==
+        std::vector<std::string>{"[PATCH 1/2] One", "[PATCH v2 2/2] Two"});
+}
+
+TEST_CASE("a message's id may be folded") {
+  const std::string mail = replaced(sample_mail(), "Subject:", "Message-ID:\n <1@example.org>\nSubject:");
+  CHECK(series_in(mail).patches.at(0).message_id == "<1@example.org>");
+}
+
 TEST_CASE("a mail that came twice counts once, and unnumbered patches keep their order") {
   const std::string twice = replaced(sample_mail(), "Subject:", "Message-Id: <1@example.org>\nSubject:");
   CHECK(subjects_of(series_in(mail_of("[PATCH] Z", sample_diff()) + twice + twice)) ==

@@ -62,6 +62,35 @@ TEST_CASE("changed lines beyond a hunk's count are not dropped") {
   CHECK_CONTAINS(refusal_of(sample_diff() + "\nprose\n@@ -1 +1 @@\n-a\n+b\n"), "follows no '---'");
 }
 
+TEST_CASE("no part of the input is passed over in silence") {
+  const std::string first = mail_of("[PATCH 1/2] One", sample_diff());
+  CHECK_CONTAINS(refusal_of(sample_diff() + "\n+int unseen;\n"), "does not have the lines that its header counts");
+  CHECK_CONTAINS(refusal_of(sample_diff() + "Only in b/drivers/perf: new.c\n"), "diff -N");
+  CHECK_CONTAINS(refusal_of(first + mail_of("Two", replaced("\n" + sample_diff(), "\n", "\n  "))), "indented");
+  CHECK_CONTAINS(refusal_of(first + mail_of("[PATCH 2/2] Two", " a.c | 1 +\n 1 file changed\n")), "cut off");
+  const Outcome halved = pmuproof({"check", "-"}, mail_of("[PATCH] x", " 2 files changed\n\n" + sample_diff()));
+  CHECK(halved.status == 3);
+  CHECK_CONTAINS(halved.output, "the diffstat lists 2 files");
+}
+
+TEST_CASE("control characters reach neither stream") {
+  const std::string escape = "\x1b[2J";
+  for (const std::string& second : {std::string(), diff_of("kernel/" + escape + ".c", "", "x\n")}) {
+    const Outcome outcome = pmuproof(
+        {"check", "-"}, mail_of("[PATCH] " + escape, sample_diff()) + mail_of("[PATCH] Two " + escape, second));
+    CHECK_CONTAINS(outcome.errors, "\\x1b[2J");
+    CHECK_FALSE(contains(outcome.output + outcome.errors, "\x1b"));
+  }
+}
+
+TEST_CASE("a report that cannot be written is no pass") {
+  Command command = pmuproof_command({"list"});
+  command.arguments.insert(command.arguments.begin(), {"sh", "-c", "\"$@\" >/dev/full", "sh"});
+  const Outcome outcome = run(command);
+  CHECK(outcome.status == 2);
+  CHECK_CONTAINS(outcome.errors, "cannot write");
+}
+
 TEST_CASE("kinds of diff that cannot be checked") {
   const std::string header = "diff --git a/kernel/x b/kernel/x\n";
   CHECK_CONTAINS(refusal_of(header + "index 1..2 100644\nGIT binary patch\nliteral 1\n"), "binary");

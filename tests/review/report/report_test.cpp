@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "review/audit/baseline.hpp"
 #include "review/mail/diff.hpp"
 #include "review/report/json.hpp"
 #include "review/report/reproducers.hpp"
@@ -96,10 +97,20 @@ TEST_CASE("a reply quotes the hunk, joins the thread, and keeps to 72 columns") 
   for (const std::string_view line : lines_of(reply)) CHECK(line.size() <= 72);
 }
 
+TEST_CASE("a reply's header keeps one recipient, and holds ASCII alone") {
+  PatchReport report = refuted();
+  report.patch.author = "Author, An <author@example.org>";
+  report.patch.subject = "f\xc3\xbcr";
+  const std::string reply = as_reply(report);
+  CHECK_CONTAINS(reply, "Subject: Re: =?UTF-8?B?ZsO8cg==?=\nTo: \"Author, An\" <author@example.org>\n");
+}
+
 TEST_CASE("reproducers stay in their folder, and none takes another's name") {
   const TemporaryFolder folder;
-  CHECK(write_reproducers(folder.path(), 1, {finding("../f", Status::fixed), finding("../f", Status::introduced)},
-                          {{}}) == 2);
+  CHECK(write_reproducers(
+            folder.path(), 1,
+            PatchReport{.differences = {{}},
+                        .findings = {finding("../f", Status::fixed), finding("../f", Status::introduced)}}) == 2);
   CHECK(std::filesystem::exists(folder.path() / "01-freeze-schedule----f.c"));
   CHECK(std::filesystem::exists(folder.path() / "01-freeze-schedule----f-2.c"));
 }
@@ -123,6 +134,15 @@ TEST_CASE("a baseline excuses each of its findings once, wherever it has moved")
   CHECK_FALSE(later[0].findings[2].in_baseline);
   CHECK_CONTAINS(failure_of([&] { Baseline{folder.path() / "other.json"}; }),
                  "is not a report of 'pmuproof audit --json'");
+}
+
+TEST_CASE("a baseline excuses a file that failed, but not one that was only left out") {
+  for (const bool failed : {false, true}) {
+    std::vector<FileReport> reports{{.path = "x.c", .skipped = "a reason", .failed = failed}};
+    const FakeTree folder({{"known.json", as_json(reports)}});
+    Baseline(folder.path() / "known.json").mark(reports);
+    CHECK(reports[0].in_baseline == failed);
+  }
 }
 
 TEST_CASE("an inspection comes back from the cache as it went in") {

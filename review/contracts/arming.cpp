@@ -25,21 +25,25 @@ struct Arming {
   Term happens;
   Location location;
   bool limited_outside = false;
+  bool also_counts = false;  ///< as a handler does: `left` is then what remains after its read
 };
 
 /// The one value, made from the period, that goes to the hardware or to the function that writes it.
-std::optional<Arming> arming_of(const Summary& run) {
+/// Only where the width is known can it be a function that also counts, or that leaves prev_count to another.
+std::optional<Arming> arming_of(const Summary& run, bool width_is_known) {
   const auto left = access_to(run, left_field);
   const auto saves = stores_to(run, previous_field);
-  if (!left || saves.empty() || !stores_to(run, count_field).empty()) return std::nullopt;
+  const bool counts = !stores_to(run, count_field).empty();
+  if (!left || ((saves.empty() || counts) && !width_is_known)) return std::nullopt;
   const auto period = access_to(run, period_field);
   Arming arming{.run = &run,
                 .left = run.initially(*left),
                 .period = period ? run.initially(*period) : word_constant(usual_period),
-                .saved = saves.back()->arguments[0],
-                .happens = truth(false)};
+                .saved = saves.empty() ? Term() : saves.back()->arguments[0],
+                .happens = truth(false),
+                .also_counts = counts};
   // Where an outside call limits the period, what it leaves is the period to arm.
-  if (const std::vector<Term> inputs = value_inputs(arming.saved);
+  if (const std::vector<Term> inputs = arming.saved && !counts ? value_inputs(arming.saved) : std::vector<Term>();
       inputs.size() == 1 && inputs[0] != arming.left && inputs[0].width() == 64) {
     arming.left = inputs[0];
     arming.limited_outside = true;
@@ -54,24 +58,29 @@ std::optional<Arming> arming_of(const Summary& run) {
       arming.location = effect.location;
     }
   }
-  return arming.written && arming.left.op() == model::Op::input ? std::optional(arming) : std::nullopt;
+  if (!arming.written || arming.left.op() != model::Op::input) return std::nullopt;
+  if (counts) arming.left = run.finally(*left);
+  return arming;
 }
 
 class ArmingClaims {
  public:
   ArmingClaims(Subject& subject, std::vector<Arming> sides)
       : subject_(subject), sides_(std::move(sides)), facts_(subject.counter_facts()) {
+    if (facts_.overflow_bit) {
+      width_ = word_constant(*facts_.overflow_bit);
+      return;
+    }
     // The side that arms a usual period rightly shows the width.
     for (const Arming& side : sides_) {
       const Term mask = model::substitute(side.written, {{side.left, word_constant(usual_period)},
                                                          {side.period, word_constant(usual_period)}}) +
                         word_constant(usual_period - 1);
-      const Term width =
-          facts_.overflow_bit ? word_constant(*facts_.overflow_bit) : width_of_mask(mask & readable_bits(side.written));
+      const Term width = width_of_mask(mask & readable_bits(side.written));
       if (!width_ ||
-          subject.inquiry.never(premises(side, width) & in_usual_range(side, width) & ~on_time(side, width))) {
+          subject.inquiry.never(premises(side, width) & is_usual_period(side.left, width) & ~on_time(side, width))) {
         const bool first_is_right =
-            width_ && subject.inquiry.never(premises(sides_[0], width_) & in_usual_range(sides_[0], width_) &
+            width_ && subject.inquiry.never(premises(sides_[0], width_) & is_usual_period(sides_[0].left, width_) &
                                             ~on_time(sides_[0], width_));
         if (!first_is_right) width_ = width;
       }
@@ -82,10 +91,11 @@ class ArmingClaims {
     claim({"period.arming", "", "the counter overflows after the period that is left"}, [&](const Arming& side) {
       const Term distance = (word_constant(0) - side.written) & spec::highest(word(width_)).value;
       Case found = base(side, "overflows after", distance, "events, not", side.left);
-      found.applies = found.applies & in_usual_range(side, width_);
+      found.applies = found.applies & is_usual_period(side.left, width_);
       found.fails = ~on_time(side, width_);
       return found;
     });
+    if (std::ranges::any_of(sides_, [](const Arming& side) { return !side.saved; })) return;
     claim({"period.start", "", "prev_count is the value that the counter starts from"}, [&](const Arming& side) {
       Case found = base(side, "leaves prev_count at", side.saved, "instead of", side.written);
       found.fails = ~spec::counts_up(word(word_constant(0)), word(side.saved), word(side.written), word(width_)).value;
@@ -118,11 +128,6 @@ class ArmingClaims {
            ~side.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject_, side.written);
   }
 
-  static Term in_usual_range(const Arming& side, Term width) {
-    return model::ule(word_constant(usual_period), side.left) &
-           model::ule(side.left, model::lshr(spec::highest(word(width)).value, word_constant(2)));
-  }
-
   static Term on_time(const Arming& side, Term width) {
     return spec::overflows_after(word(side.written), word(side.left), word(width)).value;
   }
@@ -144,7 +149,7 @@ class ArmingClaims {
       finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
     };
     return {.applies = premises(side, width_),
-            .plausible = truth(std::ranges::none_of(value_inputs(side.written), is_unknown)),
+            .plausible = truth(side.also_counts || std::ranges::none_of(value_inputs(side.written), is_unknown)),
             .outputs = {side.written},
             .calls = {{side.run}},
             .least = {width_, side.left},
@@ -158,9 +163,12 @@ class ArmingClaims {
 };
 
 void state(Subject& subject) {
+  const Profile::Counter* counter = subject.setting.profile.counter(subject.name());
+  const bool width_is_known = counter != nullptr && counter->facts.overflow_bit;
+  if (!width_is_known && !only_sets_previous(*subject.setting.after, subject.name())) return;
   std::vector<Arming> sides;
   for (const Summary* run : subject.runs()) {
-    const std::optional<Arming> arming = arming_of(*run);
+    const std::optional<Arming> arming = arming_of(*run, width_is_known);
     if (arming) sides.push_back(*arming);
     if (!arming && run == subject.runs().back()) return;
   }
@@ -168,11 +176,15 @@ void state(Subject& subject) {
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  const FieldUse& use = program.field_use(function);
-  return use.named.contains(left_field) && use.written.contains(previous_field) && !updates_count(program, function);
+  return program.field_use(function).named.contains(left_field);
 }
 
 }  // namespace
+
+Term is_usual_period(Term left, Term width) {
+  return model::ule(word_constant(usual_period), left) &
+         model::ule(left, model::lshr(spec::highest(word(width)).value, word_constant(2)));
+}
 
 Term masks_fit_a_counter(Subject& subject, Term value) {
   Term fit = truth(true);
@@ -183,7 +195,7 @@ Term masks_fit_a_counter(Subject& subject, Term value) {
   return fit;
 }
 
-bool arms_visibly(const Summary& run) { return arming_of(run).has_value(); }
+bool arms_visibly(const Summary& run) { return arming_of(run, false).has_value(); }
 
 const Contract arming_contract{"period.arming", concerns, state};
 

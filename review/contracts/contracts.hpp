@@ -19,6 +19,7 @@ struct Contract {
 
 extern const Contract counter_contract;
 extern const Contract retry_contract;
+extern const Contract freeze_callers_contract;
 extern const Contract arming_contract;
 extern const Contract countdown_contract;
 extern const Contract start_value_contract;
@@ -28,6 +29,8 @@ extern const Contract filter_contract;
 extern const Contract register_contract;
 extern const Contract defined_contract;
 
+/// No hardware raises or cuts such a period.
+Term is_usual_period(Term left, Term width);
 /// Each mask that `value` is made with is that of a counter which samples.
 Term masks_fit_a_counter(Subject& subject, Term value);
 /// Whether `arming_contract` can judge the run, which `start_value_contract` then leaves alone.

@@ -18,6 +18,8 @@ using Kind = Effect::Kind;
 
 constexpr const char* high_bits = "prev_count has bits above the counter's width";
 
+constexpr const char* width_changes = "the counter's width changes; only the hardware's manual says which is right";
+
 class CounterClaims {
  public:
   CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
@@ -32,9 +34,22 @@ class CounterClaims {
   Term state() {
     std::vector<Term> widths;
     std::vector<bool> exact;
+    bool is_known = true;
     for (const Reading& reading : readings_) {
       widths.push_back(apparent_width(reading, facts_));
-      exact.push_back(inquiry_.never(premises(reading, widths.back()) & ~is_exact(reading, widths.back())));
+      const model::Answer& inexact =
+          inquiry_.solve(premises(reading, widths.back()) & ~is_exact(reading, widths.back()));
+      exact.push_back(inexact.satisfiable == model::Satisfiable::no);
+      is_known = is_known && inexact.decided();
+    }
+    // A width that is guessed for arithmetic which may be right would show failures that are none.
+    if (!is_known && !exact.front() && !exact.back()) {
+      subject_.cannot_decide("counter.read", solver_limit);
+      return widths.back();
+    }
+    if (!exact.front() && exact.back() && is_widened_to_a_word(widths.back())) {
+      subject_.cannot_decide("counter.width", width_changes);
+      return widths.back();
     }
     if (readings_.size() == 2 && exact.front()) keep_whole_reading(widths.front());
     // Arithmetic that is right shows the device's width, and the other side is held to it.
@@ -224,6 +239,15 @@ class CounterClaims {
             .explain = explain};
   }
 
+  /// The old code was wrong, but it still showed a narrower counter than the plain difference that replaces it.
+  bool is_widened_to_a_word(Term new_width) {
+    const Reading& before = readings_.front();
+    if (facts_.width || !masks_of(readings_.back()).empty()) return false;
+    return inquiry_.sometimes(premises(before, new_width) & model::eq(new_width, word_constant(64)) &
+                              model::ult(likely_width(before, facts_), new_width) &
+                              truth(value_inputs(new_width).empty()));
+  }
+
   /// A reading that passes through a narrower type wraps early, and the difference must then wrap with it.
   void keep_whole_reading(Term old_width) {
     const Reading& before = readings_.front();
@@ -262,8 +286,7 @@ class CounterClaims {
     if (inquiry_.never(both & model::ne(old_width, new_width))) return;
     const Term departs = departure(old_width, new_width);
     if (!inquiry_.sometimes(both & departs)) {
-      subject_.cannot_decide("counter.width",
-                             "the counter's width changes; only the hardware's manual says which is right");
+      subject_.cannot_decide("counter.width", width_changes);
       return;
     }
     claim({"counter.width", "", "the counter keeps its width"}, {old_width, old_width},

@@ -32,17 +32,21 @@ bool has_trap(const Summary& run, const Trap& wanted, bool on_same_path) {
   });
 }
 
+/// Where the same operation fails on the other side.
+Term fails_too(const Summary& other, const Trap& trap) {
+  Term reached = truth(false);
+  for (const Trap& twin : other.traps) reached = twin.fails == trap.fails ? reached | twin.guard : reached;
+  return reached & trap.fails;
+}
+
 /// The code tests this very value, and so expects it. On this side the test lets just the first bad value through.
 bool is_off_by_one(Inquiry& inquiry, const Trap& trap, const Summary& other) {
   const bool has_limit =
       trap.fails.op() == model::Op::bit_not && trap.fails[0].op() == model::Op::ult && trap.fails[0][1].is_constant();
   // A count of a loop's rounds is made of constants, and only our own loop bound holds it down.
   if (!has_limit || value_inputs(trap.operand).empty()) return false;
-  Term on_other_side = truth(false);
-  for (const Trap& twin : other.traps)
-    on_other_side = twin.fails == trap.fails ? on_other_side | twin.guard : on_other_side;
   return inquiry.plainly_never(trap.guard & model::ult(trap.fails[0][1], trap.fails[0][0])) &&
-         inquiry.plainly_never(on_other_side & trap.fails);
+         inquiry.plainly_never(fails_too(other, trap));
 }
 
 Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
@@ -53,6 +57,10 @@ Case state_case(Subject& subject, const Summary& run, const Clause& clause) {
   for (const Trap& trap : run.traps) {
     // What the patch leaves just as it was could only hide what it changes.
     if (trap.kind != clause.kind || (other != nullptr && has_trap(*other, trap, true))) continue;
+    // So could a second use of a value that was used there already.
+    if (other != nullptr && !trap.fails.is_true() && has_trap(*other, trap, false) &&
+        subject.inquiry.plainly_never(trap.guard & trap.fails & ~fails_too(*other, trap)))
+      continue;
     // Most can be ruled out without the path that leads to them, which keeps the formula small.
     if (!trap.fails.is_true() && !model::is_larger(trap.fails, small_condition) &&
         subject.inquiry.plainly_never(trap.fails))

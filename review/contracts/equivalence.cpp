@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "review/contracts/divergence.hpp"
+#include "review/contracts/event_state.hpp"
 #include "review/contracts/inlining.hpp"
 #include "review/contracts/ordinary.hpp"
 #include "review/contracts/stand_ins.hpp"
@@ -262,6 +263,9 @@ class Comparer {
              inquiry_.never(runs.divergence.possible() & where);
     };
     if (!never_parts(runs.comparable())) return undecided(explain ? why_unproved(runs) : "");
+    if (reads_counter_first(runs.before) != reads_counter_first(runs.after))
+      return undecided(
+          "the counter and prev_count are read in another order, which an interrupt between them would show");
     Comparison comparison{.behaviour = Behaviour::same};
     const Term domain =
         hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);

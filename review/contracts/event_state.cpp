@@ -1,11 +1,18 @@
 #include "review/contracts/event_state.hpp"
 
 #include <algorithm>
+#include <span>
+
+#include "review/contracts/terms.hpp"
 
 namespace pmu::review::inline symbolic {
 
 bool updates_count(const Program& program, const std::string& function) {
   return program.field_use(function).written.contains(count_field);
+}
+
+bool only_sets_previous(const Program& program, const std::string& function) {
+  return program.field_use(function).written.contains(previous_field) && !updates_count(program, function);
 }
 
 std::vector<const Effect*> stores_to(const Summary& run, std::string_view field) {
@@ -21,6 +28,16 @@ std::optional<Access> access_to(const Summary& run, std::string_view field) {
   if (load != run.loads.end()) return *load;
   const auto stores = stores_to(run, field);
   return stores.empty() ? std::nullopt : std::optional(stores.front()->access);
+}
+
+bool reads_counter_first(const Summary& run) {
+  const auto load =
+      std::ranges::find_if(run.loads, [](const Access& each) { return each.label->field == previous_field; });
+  if (load == run.loads.end() || std::ranges::none_of(run.effects, is_interference)) return false;
+  const std::vector<Term> saved = value_inputs(run.finally(*load));
+  return std::ranges::any_of(std::span(run.effects).first(load->effects_before), [&](const Effect& effect) {
+    return effect.kind != Effect::Kind::unknown && effect.result && std::ranges::count(saved, effect.result) != 0;
+  });
 }
 
 Term added_to(const Summary& run, const Access& total) {

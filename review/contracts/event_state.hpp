@@ -14,9 +14,13 @@ inline constexpr const char* period_field = "hw_perf_event.sample_period";
 inline constexpr const char* left_field = "hw_perf_event.period_left";
 
 bool updates_count(const Program& program, const std::string& function);
+/// It sets prev_count, and not as a read does.
+bool only_sets_previous(const Program& program, const std::string& function);
 std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
 /// The first load or store of a field.
 std::optional<Access> access_to(const Summary& run, std::string_view field);
+/// Whether it takes its reading before it loads the earlier one, which an exchange is then to replace.
+bool reads_counter_first(const Summary& run);
 /// What a run leaves in `total` if it finds 0 there.
 Term added_to(const Summary& run, const Access& total);
 

@@ -12,7 +12,10 @@ namespace {
 
 using model::Op;
 
-std::optional<unsigned> config_word(std::string_view field) {
+/// Also of a field in which the driver keeps a copy of the word.
+std::optional<unsigned> config_word(const Program& program, const std::string& held_in) {
+  const auto copy = program.copied_fields().find(held_in);
+  const std::string_view field = copy != program.copied_fields().end() ? copy->second : held_in;
   constexpr std::string_view owner = "perf_event_attr.";
   if (!field.starts_with(owner)) return std::nullopt;
   const auto* found = std::ranges::find(config_names, field.substr(owner.size()));
@@ -81,7 +84,7 @@ std::map<std::string, Advertised> advertised_fields(const Program& program) {
 
 bool names_config_word(const Program& program, const std::string& function) {
   return std::ranges::any_of(program.field_use(function).named,
-                             [](const std::string& field) { return config_word(field).has_value(); });
+                             [&](const std::string& field) { return config_word(program, field).has_value(); });
 }
 
 const Summary& run_for_extractions(Inquiry& inquiry, const Program& program, const std::string& function) {
@@ -99,7 +102,7 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
   std::vector<Term> used = roots;
   for (const Term term : model::subterms(roots)) {
     const Input* input = world.find(term);
-    if (input != nullptr && term.width() == 64 && config_word(input->label->field)) {
+    if (input != nullptr && term.width() == 64 && config_word(*run.program, input->label->field)) {
       selections.emplace(term, Selection{term, ~u64{0}, 0});
       continue;
     }
@@ -125,7 +128,8 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
   for (const Term term : used) {
     const auto selection = selections.find(term);
     if (selection == selections.end()) continue;
-    const Format format{*config_word(world.find(selection->second.word)->label->field), selection->second.mask};
+    const Format format{*config_word(*run.program, world.find(selection->second.word)->label->field),
+                        selection->second.mask};
     if (std::ranges::find(found, format, &Extraction::format) == found.end())
       found.push_back({format, selection->second.word, term});
   }

@@ -87,7 +87,9 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   const std::string name = last_name(*input->label);
   if (setting.stand_ins() != nullptr && setting.stand_ins()->widths.contains(name)) return Nature::width;
   if (name.find("mask") != std::string::npos) return Nature::mask;
-  const bool sized = name.find("width") != std::string::npos || name.ends_with("_bits") || name == "bits";
+  const bool is_scalar_field = !input->label->field.empty() && !input->label->name.ends_with(']');
+  const bool sized =
+      name.find("width") != std::string::npos || name.ends_with("_bits") || (name == "bits" && is_scalar_field);
   return sized && (input->origin == Origin::memory || input->origin == Origin::parameter) ? Nature::width
                                                                                           : Nature::other;
 }

@@ -23,6 +23,8 @@ enum class Source : std::uint8_t { event, event_or_its_tests, anything };
 /// A register that is read, changed and written back.
 struct Update {
   const Effect* write;
+  Term place;
+  Term written;
   Term held;
   Term clean;  ///< what is written if it held 0
   Term dirty;  ///< and if it held all ones
@@ -39,7 +41,8 @@ model::Substitution other_event_for(World& world, Term written, Source source) {
   }
   model::Substitution other;
   // Where bits are picked by number, neither does a test of the event that picks which.
-  for (const Term term : value_inputs(written, source != Source::event && counts.empty())) {
+  for (const Term term :
+       value_inputs(written, source == Source::anything || (source != Source::event && counts.empty()))) {
     const Input* input = world.find(term);
     if (input == nullptr || std::ranges::count(counts, term) != 0) continue;
     if (source == Source::anything ? input->origin == Origin::device : !is_configuration(input->label->field)) continue;
@@ -51,23 +54,27 @@ model::Substitution other_event_for(World& world, Term written, Source source) {
 std::vector<Update> updates_of(World& world, const Summary& run, Source source) {
   std::vector<Update> updates;
   for (const Effect& write : run.effects) {
-    if (write.kind != Effect::Kind::device_write) continue;
-    const Term written = write.arguments[1];
+    // Which register assembly reaches is not known, so only the old code can show that it updates one.
+    const bool by_assembly = write.kind == Effect::Kind::assembly && write.arguments.size() == 1 && !write.result &&
+                             source == Source::anything;
+    if (write.kind != Effect::Kind::device_write && !by_assembly) continue;
+    const Term written = write.arguments.back();
+    const Term place = by_assembly ? constant(std::hash<std::string>()(write.channel), 64) : write.arguments[0];
     for (const Effect& read : run.effects) {
-      const bool same_register =
-          read.kind == Effect::Kind::device_read && &read < &write && read.arguments[0] == write.arguments[0];
-      if (!same_register || !depends_on(written, read.result)) continue;
+      const bool same_register = by_assembly
+                                     ? read.kind == Effect::Kind::assembly && read.arguments.empty() && read.result
+                                     : read.kind == Effect::Kind::device_read && read.arguments[0] == place;
+      if (!same_register || &read > &write || !depends_on(written, read.result)) continue;
       const Term clean = substitute(written, {{read.result, constant(0, read.result.width())}});
       const Term dirty = substitute(written, {{read.result, constant(~Bits(0), read.result.width())}});
       model::Substitution other = other_event_for(world, clean, source);
       if (other.empty()) continue;
       // Only an event that writes the same register in the same way counts.
-      const Term comparable =
-          substitute(write.guard, other) & model::eq(write.arguments[0], substitute(write.arguments[0], other));
+      const Term comparable = substitute(write.guard, other) & model::eq(place, substitute(place, other));
       const Term field =
           model::ite(comparable, (clean ^ substitute(clean, other)) & ~(dirty ^ substitute(dirty, other)),
                      constant(0, clean.width()));
-      updates.push_back({&write, read.result, clean, dirty, field, std::move(other)});
+      updates.push_back({&write, place, written, read.result, clean, dirty, field, std::move(other)});
     }
   }
   return updates;
@@ -109,11 +116,12 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
   if (updates.empty())
     return &run == subject.runs().back() || source == Source::anything ? std::nullopt : std::optional(side);
   for (const Update& update : updates) {
-    const Term written = update.write->arguments[1];
+    const Term written = update.written;
     side.fails = side.fails | is_stale(update);
     // The range of such a value is not known, but its lowest bit surely lies in the field.
-    for (const auto& [input, other] : source == Source::anything ? update.other_event : model::Substitution()) {
-      side.applies = side.applies & in_range(input, 0, 1) & in_range(other, 0, 1);
+    for (const Term input : source == Source::anything ? value_inputs(written) : std::vector<Term>()) {
+      if (const auto other = update.other_event.find(input); other != update.other_event.end())
+        side.applies = side.applies & in_range(input, 0, 1) & in_range(other->second, 0, 1);
     }
     // The counterexample is a real run in which an old bit survives.
     Term survives = is_stale(update) & ~model::is_zero((written ^ update.clean) & update.field);
@@ -128,7 +136,7 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
         const Term kept = old.clean ^ old.dirty;
         const Term anew =
             (old.clean ^ substitute(old.clean, old.other_event)) & ~kept & ~substitute(kept, old.other_event);
-        if (old.write->arguments[0] != update.write->arguments[0]) continue;
+        if (old.place != update.place) continue;
         // Old code that was wrong itself may have cleared, by accident, where only too wide a value reaches.
         const Term meant =
             subject.inquiry.plainly_never(is_stale(old)) ? anew : anew & ~model::resize(spill_of(update), anew.width());
@@ -140,17 +148,18 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
   }
   side.explain = [updates](Describer& values, Finding& finding) {
     auto found = std::ranges::find_if(updates, [&](const Update& update) {
-      return values(is_stale(update)) != 0 && values((update.write->arguments[1] ^ update.clean) & update.field) != 0;
+      return values(is_stale(update)) != 0 && values((update.written ^ update.clean) & update.field) != 0;
     });
     if (found == updates.end()) {
       finding.summary = "a value from the event may be wider than the field that is cleared for it";
       return;
     }
-    const Term written = found->write->arguments[1];
+    const Term written = found->written;
     const Term right = (written & ~found->field) | (found->clean & found->field);
     finding.location = found->write->location;
-    finding.counterexample = {{"register", values.show(found->write->arguments[0])},
-                              {"held", values.show(found->held)}};
+    finding.counterexample = {
+        {"register", found->write->kind == Effect::Kind::assembly ? found->write->shown : values.show(found->place)},
+        {"held", values.show(found->held)}};
     values.list_inputs({written}, finding.counterexample, {found->held});
     add_value(finding.counterexample, "expected", fmt::format("{:#x}", values(right)));
     add_value(finding.counterexample, "actual", fmt::format("{:#x}", values(written)));
@@ -162,8 +171,20 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
   return side;
 }
 
+bool uses_devices(const Program& program, const std::string& function) {
+  const std::set<std::string> reachable = program.reachable(function);
+  const auto calls = [&](std::string_view hook) {
+    return std::ranges::any_of(reachable, [&](const std::string& name) {
+      return std::ranges::any_of(program.function(name)->callees,
+                                 [&](const std::string& callee) { return callee.starts_with(hook); });
+    });
+  };
+  return calls("pmuproof_hook_read_") && calls("pmuproof_hook_write_");
+}
+
 void state(Subject& subject) {
   const bool edited = subject.setting.edits(subject.name());
+  if (!edited && !uses_devices(*subject.setting.after, subject.name())) return;
   if (!edited && !takes_event(*subject.setting.after, subject.name())) return;
   const std::string& cleared = subject.setting.profile.cleared_elsewhere;
   if (!cleared.empty()) subject.result.assumptions.push_back("From the driver's profile: " + cleared);
@@ -180,14 +201,7 @@ void state(Subject& subject) {
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  const auto reaches = [&](const auto& wanted) { return std::ranges::any_of(program.reachable(function), wanted); };
-  const auto calls = [&](std::string_view hook) {
-    return reaches([&](const std::string& name) {
-      return std::ranges::any_of(program.function(name)->callees,
-                                 [&](const std::string& callee) { return callee.starts_with(hook); });
-    });
-  };
-  return calls("pmuproof_hook_read_") && calls("pmuproof_hook_write_");
+  return program.function(function)->has_assembly || uses_devices(program, function);
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ Term in_own_terms(World& world, Term width, Term own) {
 /// One side's store to prev_count.
 struct Start {
   const Summary* run;
-  const Effect* save;
+  const Effect* save;  ///< null if it leaves prev_count as it is
   Term saved;
   std::optional<Reading> reader;
   Writes writes;
@@ -78,8 +78,9 @@ struct Start {
 
 Term premises(Subject& subject, const Start& start, Term numbers) {
   World& world = subject.world();
-  Term applies = start.save->guard & in_range(start.width, narrowest_counter, 64) &
-                 ~start.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject, numbers);
+  Term applies = (start.save != nullptr ? start.save->guard : start.run->returns) &
+                 in_range(start.width, narrowest_counter, 64) & ~start.run->trapped(Trap::Kind::shift) &
+                 masks_fit_a_counter(subject, numbers);
   for (const Term input : value_inputs(numbers | start.width, true)) {
     const std::string& field = world.find(input)->label->field;
     if (field == period_field) applies = applies & in_range(input, 1, longest_period);
@@ -100,10 +101,12 @@ Term premises(Subject& subject, const Start& start, Term numbers) {
   return applies;
 }
 
-std::optional<Start> start_of(Subject& subject, const Summary& run) {
+std::optional<Start> start_of(Subject& subject, const Summary& run, const Access& previous) {
   const auto saves = stores_to(run, previous_field);
-  if (saves.size() != 1 || saves[0]->access.size != 8) return std::nullopt;
-  Start start{&run, saves[0], saves[0]->arguments[0], reader_of(subject, *run.program), writes_of(run)};
+  if (saves.size() > 1 || previous.size != 8) return std::nullopt;
+  const Effect* save = saves.empty() ? nullptr : saves[0];
+  Start start{&run, save, save != nullptr ? save->arguments[0] : run.initially(previous),
+              reader_of(subject, *run.program), writes_of(run)};
   Term numbers = start.saved;
   for (const Effect* write : start.writes) {
     const auto is_saved = [&](Term input) { return depends_on(start.saved, input); };
@@ -118,7 +121,7 @@ std::optional<Start> start_of(Subject& subject, const Summary& run) {
 /// The writes that show where the counter is, since they always give it what prev_count is given.
 Writes counter_writes(Subject& subject, const Start& start, const Start& other) {
   // Many a register is given 0, so that alone shows nothing.
-  const bool by_chance = start.saved.is(0) && other.saved.is(0);
+  const bool by_chance = start.saved.is(0) && (other.saved.is(0) || other.save == nullptr);
   const auto is_read = [&](const Effect& write) {
     return start.reader && std::ranges::any_of(start.reader->run->effects, [&](const Effect& read) {
              return read.kind == Effect::Kind::device_read && read.arguments[0] == write.arguments[0];
@@ -136,13 +139,14 @@ Writes counter_writes(Subject& subject, const Start& start, const Start& other) 
 Case base(const Start& start, const char* against, Term expected) {
   const Term actual = start.saved & spec::highest(word(start.width)).value;
   const auto explain = [=](Describer& values, Finding& finding) {
-    finding.location = start.save->location;
+    if (start.save != nullptr) finding.location = start.save->location;
     finding.counterexample = {{"width", values.show(start.width)}};
     values.list_inputs({start.saved, expected}, finding.counterexample);
     add_value(finding.counterexample, "expected", values.show(expected));
     add_value(finding.counterexample, "actual", values.show(actual));
-    finding.summary = fmt::format("{} {}: prev_count starts at {}, {} {}", start.reader ? "width" : "any width from",
-                                  values.show(start.width), values.show(actual), against, values.show(expected));
+    finding.summary = fmt::format("{} {}: prev_count {} at {}, {} {}", start.reader ? "width" : "any width from",
+                                  values.show(start.width), start.save != nullptr ? "starts" : "is left",
+                                  values.show(actual), against, values.show(expected));
     finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
   };
   return {.applies = start.applies,
@@ -176,38 +180,85 @@ Case agreement(const Start& start, const Writes& to_counter) {
   return side;
 }
 
-void state(Subject& subject) {
-  if (subject.runs().size() != 2 || subject.counter_facts().overflow_bit || arms_visibly(*subject.runs().back()))
-    return;
-  const std::optional<Start> before = start_of(subject, *subject.runs().front());
-  const std::optional<Start> after = start_of(subject, *subject.runs().back());
-  if (!before || !after) return;
-  const bool has_width = before->reader && after->reader;
-  if (has_width) {
-    subject.claim({.property = "period.headroom",
-                   .meaning = "the handler has a quarter of the counter's range or more to read it",
-                   .before = headroom(*before),
-                   .after = headroom(*after),
-                   .only_if_kept = true});
-  }
-  Writes to_counter = counter_writes(subject, *before, *after);
-  if (to_counter.empty()) to_counter = counter_writes(subject, *after, *before);
-  const Case now = agreement(*after, to_counter);
-  // That the low bits agree proves nothing of the others.
-  if (subject.inquiry.never(has_width ? now.applies : now.applies & now.fails)) return;
-  subject.claim({.property = "period.start",
-                 .meaning = "prev_count is the value that the counter starts from",
-                 .before = agreement(*before, to_counter),
-                 .after = now,
-                 .only_if_kept = true});
+/// The caller starts the counter from what is saved here.
+Case on_time(const Start& start, Term left) {
+  const Term highest = spec::highest(word(start.width)).value;
+  Case side = base(start, "but for the period that is left it must be", (word_constant(0) - left) & highest);
+  side.applies = side.applies & is_usual_period(left, start.width);
+  side.fails = ~spec::overflows_after(word(start.saved), word(left), word(start.width)).value;
+  return side;
 }
 
-bool concerns(const Program& program, const std::string& function) {
-  return program.field_use(function).written.contains(previous_field) && !updates_count(program, function);
+/// The old code gave the counter what it saved, and the new code writes less.
+Case unwritten(const Start& start, const Case& old_case) {
+  Case side = base(start, "but the counter is not written, and may be at",
+                   (start.saved + word_constant(1)) & spec::highest(word(start.width)).value);
+  side.applies = side.applies & old_case.applies;
+  // A counter may be reset to 0 in other ways.
+  side.fails = ~model::is_zero(start.saved);
+  for (const Effect* write : start.writes) side.fails = side.fails & ~(write->guard & start.agrees(*write));
+  return side;
+}
+
+/// Whether what the function no longer does may now be done, or was always done as well, somewhere else.
+bool may_be_done_elsewhere(const Subject& subject) {
+  const Setting& setting = subject.setting;
+  const auto is_changed = [&](const auto& entry) {
+    const auto& [name, function] = entry;
+    return name != subject.name() && (setting.edits(name) || setting.before->function(name) == nullptr);
+  };
+  const auto sets_previous = [&](const Function* caller) {
+    return setting.after->field_use(caller->name).written.contains(previous_field);
+  };
+  return setting.stand_ins() != nullptr || std::ranges::any_of(setting.after->functions(), is_changed) ||
+         std::ranges::any_of(setting.after->callers(subject.name()), sets_previous);
+}
+
+void claim_agreement(Subject& subject, const Start& before, const Start& after) {
+  Writes to_counter = counter_writes(subject, before, after);
+  if (to_counter.empty()) to_counter = counter_writes(subject, after, before);
+  Claim claim{.property = "period.start",
+              .meaning = "prev_count is the value that the counter starts from",
+              .before = agreement(before, to_counter),
+              .after = agreement(after, to_counter),
+              .only_if_kept = true};
+  const bool writes_less = after.writes.size() < before.writes.size() && subject.inquiry.never(claim.after.applies);
+  if ((writes_less || after.save == nullptr) && may_be_done_elsewhere(subject)) return;
+  if (writes_less) claim.after = unwritten(after, *claim.before);
+  // That the low bits agree proves nothing of the others, nor does a write that is not there.
+  const bool can_hold = before.reader && after.reader && !writes_less;
+  if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
+    subject.claim(std::move(claim));
+}
+
+void state(Subject& subject) {
+  if (subject.runs().size() != 2 || subject.counter_facts().overflow_bit) return;
+  const Summary& old_run = *subject.runs().front();
+  const Summary& new_run = *subject.runs().back();
+  std::optional<Access> previous = access_to(old_run, previous_field);
+  if (!previous) previous = access_to(new_run, previous_field);
+  if (!previous || arms_visibly(new_run)) return;
+  const std::optional<Start> before = start_of(subject, old_run, *previous);
+  const std::optional<Start> after = start_of(subject, new_run, *previous);
+  if (!before || !after) return;
+  claim_agreement(subject, *before, *after);
+  if (!before->reader || !after->reader || before->save == nullptr || after->save == nullptr) return;
+  subject.claim({.property = "period.headroom",
+                 .meaning = "the handler has a quarter of the counter's range or more to read it",
+                 .before = headroom(*before),
+                 .after = headroom(*after),
+                 .only_if_kept = true});
+  if (const std::optional<Access> left = access_to(old_run, left_field)) {
+    subject.claim({.property = "period.arming",
+                   .meaning = "the counter overflows after the period that is left",
+                   .before = on_time(*before, old_run.initially(*left)),
+                   .after = on_time(*after, old_run.initially(*left)),
+                   .only_if_kept = true});
+  }
 }
 
 }  // namespace
 
-const Contract start_value_contract{"period.start", concerns, state};
+const Contract start_value_contract{"period.start", only_sets_previous, state};
 
 }  // namespace pmu::review::inline symbolic

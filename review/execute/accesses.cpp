@@ -65,7 +65,7 @@ Executor::Value Executor::load(const Value& pointer, llvm::Type* type) {
     access.label = std::make_shared<const Label>(std::move(label));
   }
   const Term value = state_.path.narrowed(memory_.load(state_.memory, access));
-  summary_.loads.push_back(access);
+  summary_.loads.push_back({access, summary_.effects.size()});
   if (!type->isPointerTy()) return {model::resize(value, code_.term_width(type))};
   Place target = target_of(access.label->name, described);
   target.origin = access.label->field;

@@ -51,6 +51,7 @@ void Program::survey() {
   globals_.clear();
   field_uses_.clear();
   written_fields_.clear();
+  copied_fields_.reset();
 
   llvm::DebugInfoFinder finder;
   finder.processModule(*code.module);

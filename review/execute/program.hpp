@@ -25,7 +25,8 @@ struct Function {
   bool modelled = false;  ///< a kernel primitive: its model runs in its place
   bool borrowed = false;  ///< from another file
   bool loops = false;
-  bool writes = false;  ///< memory other than its locals, not counting its callees with a body
+  bool has_assembly = false;  ///< that gives a result, as the read of a system register does
+  bool writes = false;        ///< memory other than its locals, not counting its callees with a body
   bool runnable = true;
   unsigned size = 0;
   std::uint64_t fingerprint = 0;  ///< of its code, but not of its lines or the names of its locals
@@ -89,6 +90,8 @@ class Program {
 
   const FieldUse& field_use(const std::string& function) const;
   bool writes_field(const std::string& field) const;
+  /// The 64-bit fields that this file assigns nothing but one other field, each with that field.
+  const std::map<std::string, std::string>& copied_fields() const;
   /// The fields, such as "pmu.read", that are given this function's address.
   std::set<std::string> roles(const std::string& function) const;
   /// The lines on which the function has code.
@@ -115,6 +118,7 @@ class Program {
   std::map<std::string, Global> globals_;
   mutable std::map<std::string, FieldUse> field_uses_;
   mutable std::map<std::string, bool> written_fields_;
+  mutable std::optional<std::map<std::string, std::string>> copied_fields_;
 };
 
 }  // namespace pmu::review::inline symbolic

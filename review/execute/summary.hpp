@@ -77,7 +77,10 @@ struct Summary {
   Snapshot final_memory = nullptr;
   std::vector<Effect> effects;
   std::vector<Trap> traps;
-  std::vector<Access> loads;
+  struct Load : Access {
+    std::size_t effects_before = 0;
+  };
+  std::vector<Load> loads;
   std::vector<Term> pointers;  ///< the inputs that it dereferences
   std::vector<Term> tests;     ///< the conditions of all branches
 

@@ -64,11 +64,12 @@ class Comparison {
       }
     }
     for (const Hook& hook : own_.main.hooks) {
-      if (hook.kind == Hook::Kind::jump && token_at(own_.main.tokens, hook.last - 2).novel &&
-          own_.main.tokens[hook.first].is("goto") && !contains(own_.main.labels, hook.name) &&
-          has_substance(opposite_.novel)) {
-        doubts.of_change.push_back("the lines at the label " + hook.name + " are needed");
-      }
+      if (hook.kind != Hook::Kind::jump || !token_at(own_.main.tokens, hook.last - 2).novel ||
+          contains(own_.main.labels, hook.name) || !has_substance(opposite_.novel))
+        continue;
+      doubts.of_change.push_back(own_.main.tokens[hook.first].is("goto")
+                                     ? "the lines at the label " + hook.name + " are needed"
+                                     : "the block that '" + hook.name + "' leaves is needed");
     }
   }
 

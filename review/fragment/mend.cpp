@@ -117,12 +117,17 @@ class Mender {
     }
     if (tokens.empty()) return;
     const bool simple = !is_keyword(tokens[0]) && !starts_label(tokens, 0) && !tokens[0].is_any({"{", "}"});
-    const std::size_t second = find_outside_brackets(tokens, 0, {";", "{"}) + 1;
-    const bool dedents = second < tokens.size() && !tokens[second - 1].is("{") && !tokens[second].is("}") &&
+    const std::size_t first_end = find_outside_brackets(tokens, 0, {";", "{"});
+    // A label's indentation tells nothing.
+    const std::size_t second =
+        first_end + (token_at(tokens, first_end + 2).is(":") && !tokens[first_end + 1].is("default") ? 3 : 1);
+    const bool dedents = second < tokens.size() && !tokens[first_end].is("{") && !tokens[second].is("}") &&
                          !starts_label(tokens, second) && tokens[second].indent < tokens[0].indent;
     if (tokens[0].is("else")) {
       replace_start(tokens, 0, unseen_if() + ";");
     } else if (tokens[0].jumps() || (simple && dedents)) {
+      // A line that both sides have must be read alike on both.
+      if (!tokens[0].changed && simple) result_.nesting += "?";
       replace_start(tokens, 0, unseen_if());
     }
   }

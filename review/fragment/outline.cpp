@@ -231,19 +231,24 @@ std::size_t declared_name(TokenSpan declaration) {
   return name;
 }
 
-std::vector<Item> outline(const FileChange& file, Side side) {
+std::vector<Line> lines_on(const Hunk& hunk, Side side) {
   const HunkLine::Kind other = side == Side::before ? HunkLine::Kind::added : HunkLine::Kind::removed;
+  unsigned number = std::max(side == Side::before ? hunk.old_start : hunk.new_start, 1U);
+  std::vector<Line> lines;
+  for (const HunkLine& line : hunk.lines) {
+    if (line.kind != other) lines.push_back({line.text, number++, line.kind != HunkLine::Kind::context});
+  }
+  return lines;
+}
+
+std::vector<Item> outline(const FileChange& file, Side side) {
   Outliner outliner(file.path());
   unsigned next = 1;
   for (const Hunk& hunk : file.hunks) {
-    const unsigned first = std::max(side == Side::before ? hunk.old_start : hunk.new_start, 1U);
-    const unsigned skipped = first - std::min(next, first);
-    next = first;
-    std::vector<Line> lines;
-    for (const HunkLine& line : hunk.lines) {
-      if (line.kind != other) lines.push_back({line.text, next++, line.kind != HunkLine::Kind::context});
-    }
-    outliner.add(lex(lines), hunk.heading, skipped);
+    const std::vector<Line> lines = lines_on(hunk, side);
+    const unsigned first = lines.empty() ? next : lines.front().number;
+    outliner.add(lex(lines), hunk.heading, first - std::min(next, first));
+    next = first + static_cast<unsigned>(lines.size());
   }
   return outliner.finish();
 }

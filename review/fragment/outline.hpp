@@ -43,6 +43,7 @@ struct Item {
   std::string title() const;
 };
 
+std::vector<Line> lines_on(const Hunk& hunk, Side side);
 std::vector<Item> outline(const FileChange& file, Side side);
 /// Of a file that is there in full.
 std::vector<Item> outline(const std::string& path, std::string_view text);

@@ -59,8 +59,9 @@ void Reader::note_write(const Value& target, bool updates) {
 void Reader::assign(const Token& operation, const Value& target, const Value& source) {
   if (operation.is("=")) {
     const bool undeclared_local = target.symbol != nullptr && target.symbol->kind == Symbol::Kind::variable;
-    if (undeclared_local && source.is_cast && source.shape->is_integer() && !operation.changed &&
-        target.shape->is(Kind::unknown)) {
+    // A narrower cast is often there just because the variable is wider.
+    const bool widest_cast = source.is_cast && source.shape->is_integer() && source.shape->root().wide != Wide::no_sign;
+    if (undeclared_local && widest_cast && !operation.changed && target.shape->is(Kind::unknown)) {
       shapes_.unify(*target.shape, *source.shape);
       target.symbol->typed_by_cast = true;
     }

@@ -48,6 +48,10 @@ class Rebuilder {
       const bool moves = !file.old_path.empty() && !file.new_path.empty() && file.old_path != file.new_path;
       if (moves)
         results_.push_back(undecided(file.old_path + " becomes " + path + ", and only a tree can tell what builds it"));
+      for (const Hunk& hunk : file.hunks) {
+        if (ends_in_comment(lines_on(hunk, Side::before)) != ends_in_comment(lines_on(hunk, Side::after)))
+          results_.push_back(undecided(path + ": a comment takes in lines that are not shown, on one side only"));
+      }
       const BySide<std::vector<Item>>& items = files_[path] = {outline(file, Side::before), outline(file, Side::after)};
       add_changes(items[0], items[1], changes_);
     }

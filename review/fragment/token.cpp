@@ -79,6 +79,10 @@ Tokens lex(std::span<const Line> lines) {
   return tokens;
 }
 
+bool ends_in_comment(std::span<const Line> lines) {
+  return !lines.empty() && c_tokens(completed_text(lines) + "\n;").size() == c_tokens(completed_text(lines)).size();
+}
+
 Tokens lex(std::string_view text) {
   std::vector<Line> lines;
   for (const std::string_view line : lines_of(text)) lines.push_back({line, static_cast<unsigned>(lines.size() + 1)});

@@ -56,6 +56,8 @@ inline constexpr unsigned tab_width = 8;
 
 /// Drops comments. A preprocessor line that starts above the lines, or ends below them, holds a backslash token.
 Tokens lex(std::span<const Line> lines);
+/// Whether a comment is still open after the last line.
+bool ends_in_comment(std::span<const Line> lines);
 Tokens lex(std::string_view text);
 /// Tokens of our own, placed on the line of `beside`.
 Tokens made_up(std::string_view text, const Token& beside);

@@ -183,6 +183,23 @@ TEST_CASE("a reading that an interrupt has overtaken is not counted") {
   }
 }
 
+TEST_CASE("prev_count is loaded before the counter is read") {
+  const Judgement judgement = judge_patch(
+      reader("do { [[old = local64_read(saved);|||]] now = readl(chip->base); [[|||old = local64_read(saved);]] }\n"
+             "while (local64_cmpxchg(saved, old, now) != old); local64_add((u32)(now - old), count);"));
+  CHECK(judgement.behaviour == Behaviour::undecided);
+  CHECK(contains(account_of(judgement), "in another order"));
+}
+
+TEST_CASE("to drop a wrong cut to 32 bits is no fix unless the counter is wider") {
+  const std::string text = reader(read_64 + "local64_add([[(s32)|||]](now - old), count);");
+  const Judgement judgement = judge_patch(text);
+  CHECK(find(judgement.findings, "counter.width", Status::undecided) != nullptr);
+  CHECK(find(judgement.findings, "counter.read", Status::fixed) == nullptr);
+  const Judgement informed = judge_patch(text, "[[counter]]\nwidth = 64\nsource = 'made up'");
+  CHECK(find(informed.findings, "counter.read", Status::fixed) != nullptr);
+}
+
 TEST_CASE("a counterexample to a read shows two different numbers, and the count where that matters") {
   const Judgement judgement = judge_patch(reader(
       read_64 + "[[local64_add((now - old) & chip->mask, count);|||local64_set(count, (now - old) & chip->mask);]]"));
@@ -217,6 +234,23 @@ TEST_CASE("a counter that freezes") {
     CHECK(contains(remains->summary, "one period too many after a read between the wrap and the handler"));
     CHECK(remains->timeline);
     check_reproducer(*remains);
+  }
+  SUBCASE("the flag marks the handler's read and no other") {
+    const auto status = [&](const std::string& plain, const std::string& handler, Status wanted) {
+      const Judgement judgement =
+          judge_patch(freezing(posted) + "static void read(struct perf_event *event) { update(event, 0, " + plain +
+                          "); }\n"
+                          "static void handle(struct perf_event *event) { update(event, 0, " +
+                          handler +
+                          "); }\n"
+                          "struct pmu pmu = {.read = read}; void probe(void) { fill(handle); }",
+                      freezes);
+      return find(judgement.findings, "freeze.flag", wanted) != nullptr;
+    };
+    CHECK(status("[[0|||1]]", "1", Status::introduced));
+    CHECK(status("0", "[[1|||0]]", Status::introduced));
+    CHECK(status("[[1|||0]]", "1", Status::fixed));
+    CHECK(status("[[0|||ask(0)]]", "1", Status::holds));
   }
   SUBCASE("both exact fixes are proved") {
     for (const char* fix :
@@ -311,6 +345,26 @@ TEST_CASE("a start value is compared with what goes to the counter, and to no ot
     CHECK_FALSE(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base + 8);", others));
   }
   CHECK(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base);", read));
+  CHECK(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);", read));
+  CHECK(is_blamed("local64_set(saved, from); [[writeq(from, chip->base);|||]]", read));
+  CHECK_FALSE(is_blamed("local64_set(saved, 0); [[writeq(0, chip->base);|||]] take(1);", read));
+  CHECK_FALSE(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);",
+                        read + "void other(local64_t *saved) { [[|||local64_set(saved, 1);]] }"));
+}
+
+TEST_CASE("a period is judged where only prev_count is set, and in a handler that also counts") {
+  const std::string read = reader(read_32 + "local64_add((u32)(now - old), count);");
+  const Judgement saved_only = judge_patch(read + arming("local64_set(&event->hw.prev_count, [[-left|||~left]]);"));
+  CHECK_MESSAGE(find(saved_only.findings, "period.arming", Status::introduced) != nullptr, account_of(saved_only));
+  const std::string interrupts = "[[counter]]\nwidth = 32\noverflow_bit = 31\nsource = 'made up'";
+  const std::string write = "writel([[0x80000000|||0x7fffffff]] - left, base);";
+  check_all({{"period.arming", "no prev_count", arming(write), interrupts}});
+  const Judgement handler = judge_patch(
+      "void handle(struct perf_event *event, void *base, u64 delta) { local64_add(delta, &event->count);\n"
+      "s64 left = local64_read(&event->hw.period_left) - delta; local64_set(&event->hw.period_left, left);\n" +
+          write + "}",
+      interrupts);
+  CHECK_MESSAGE(find(handler.findings, "period.arming", Status::introduced) != nullptr, account_of(handler));
 }
 
 TEST_CASE("fields") {
@@ -319,10 +373,31 @@ TEST_CASE("fields") {
         u32 control = readl(base);
         [[control &= ~0xff00;|||]]
         writel(control | (event->attr.config & 0xff) << 8, base); })"},
+      {"field.format", "cut short in a copy", R"(
+        struct attribute { const char *name, *format; } threshold = {"threshold", "config1:4-11"};
+        void init(struct perf_event *event) { event->hw.config = event->attr.config1; }
+        void start(struct perf_event *event, void *base) { writel(event->hw.config >> 4 & [[0xff|||0x7f]], base); })"},
       {"field.format", "cut short", R"(
         struct attribute { const char *name, *format; } threshold = {"threshold", "config1:4-11"};
         void start(struct perf_event *event, void *base) { writel(event->attr.config1 >> 4 & [[0xff|||0x7f]], base); })"},
   });
+}
+
+TEST_CASE("a field that the old code cleared stays cleared") {
+  for (const std::string text :
+       {R"(void set(u64 code) { u64 value; asm volatile("rdmsr" : "=a"(value)); [[value &= ~0xffULL;|||]]
+           asm volatile("wrmsr" : : "a"(value | (code & 0xff))); })",
+        R"(void set(struct perf_event *event, void *base) { int at = (event->hw.idx & 7) * 4; u32 value = readl(base);
+           [[value &= ~(0xf << at);|||]] writel(value | (event->hw.config & 0x100 ? 3 : 1) << at, base); })"}) {
+    const Judgement judgement = judge_patch(text);
+    CHECK_MESSAGE(find(judgement.findings, "field.stale", Status::introduced) != nullptr, text, account_of(judgement));
+  }
+}
+
+TEST_CASE("a value that may be out of range is no news where the old code used it too") {
+  const Judgement judgement =
+      judge_patch("u32 f(struct item *p) { u32 x = p->row[p->a]; return [[x|||x ? x : p->row[p->a] + 1]]; }");
+  CHECK_MESSAGE(find(judgement.findings, "defined.index", Status::undecided) == nullptr, account_of(judgement));
 }
 
 TEST_CASE("undefined operations") {
@@ -334,6 +409,9 @@ TEST_CASE("undefined operations") {
   };
   introduces("defined.shift",
              "u64 f(struct chip *chip) { return [[~0ULL >> (64 - chip->width)|||(1ULL << chip->width) - 1]]; }");
+  introduces("defined.shift",
+             "u64 f(struct chip *chip) { u64 old = 1ULL << (chip->width + 1) % 65;\n"
+             "return old[[||| + (1ULL << chip->width)]]; }");
   introduces("defined.division", "u64 f(u64 x, u64 n) { return n ? x / [[n|||(u32)n]] : 0; }");
   introduces("defined.index", "void f(struct item *p) { for (int i = 0; i [[<|||<=]] 4; i++) p->row[i] = 0; }");
   introduces("defined.index",

@@ -118,6 +118,10 @@ TEST_CASE("two ways to write a retry loop agree, with an unknown read and a skip
 )") == "same");
 }
 
+TEST_CASE("a label does not change how the line above it is read") {
+  CHECK(behaviour_of(" \t\tevent->hw.idx = 1;\n-again:\n \tevent->hw.state = 0;\n") != "changed");
+}
+
 TEST_CASE("a new test of an unknown function shows as another return value") {
   const PatchReport report = judged(R"(
 @@ 70 static bool demo_can_use(struct demo *demo,

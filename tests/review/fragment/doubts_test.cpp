@@ -83,6 +83,12 @@ TEST_CASE("an unseen label may do what the other side does in place") {
 
 TEST_CASE("what cannot be rebuilt says why") {
   CHECK_NEEDS("preprocessor", "-#ifdef CONFIG_A\n+#ifdef CONFIG_B\n \tstart();\n");
+  CHECK_NEEDS("a comment takes in", " \tstart();\n+\t/* note\n \n");
+  CHECK_NEEDS("a comment takes in", " \t/* note\n-\t */\n \n");
+  CHECK_NEEDS("'continue' leaves",
+              " \t\tif (!event) {\n-\t\t\tcontinue;\n-\t\t}\n-\t\tuse(event);\n+\t\t} else "
+              "{\n+\t\t\tuse(event);\n+\t\t}\n \t}\n");
+  CHECK_NEEDS("type of", "-\tif (!wide)\n+\tif (wide)\n \t\tvalue = (u32)value;\n \tuse(value);\n");
   CHECK_NEEDS("assembly", "-\tasm(\"nop\");\n+\tasm(\"wfi\");\n");
   CHECK_NEEDS("block", "+\tif (ready) {\n \tstart();\n");
   CHECK_NEEDS("deeply", "-\tx = 1;\n+\tx = " + std::string(5000, '(') + "2" + std::string(5000, ')') + ";\n");

@@ -32,9 +32,15 @@ struct Arming {
 /// Only where the width is known can it be a function that also counts, or that leaves prev_count to another.
 std::optional<Arming> arming_of(const Summary& run, bool width_is_known) {
   const auto left = access_to(run, left_field);
-  const auto saves = stores_to(run, previous_field);
-  const bool counts = !stores_to(run, count_field).empty();
-  if (!left || ((saves.empty() || counts) && !width_is_known)) return std::nullopt;
+  auto saves = stores_to(run, previous_field);
+  auto lefts = stores_to(run, left_field);
+  const bool counts = updates_count(*run.program, run.function);
+  // A handler may go on to stop the event, which reads the counter again.
+  const auto in_callee = [&](const Effect* store) { return counts && store->function != run.function; };
+  std::erase_if(saves, in_callee);
+  std::erase_if(lefts, in_callee);
+  if (counts && lefts.size() != 1) return std::nullopt;
+  if (!left || ((saves.empty() || !stores_to(run, count_field).empty()) && !width_is_known)) return std::nullopt;
   const auto period = access_to(run, period_field);
   Arming arming{.run = &run,
                 .left = run.initially(*left),
@@ -49,6 +55,7 @@ std::optional<Arming> arming_of(const Summary& run, bool width_is_known) {
     arming.limited_outside = true;
   }
   for (const Effect& effect : run.effects) {
+    if (counts && &effect > lefts[0] && !saves.empty() && &effect > saves.back()) break;
     if (effect.kind == Kind::store || effect.kind == Kind::loop || effect.kind == Kind::unknown) continue;
     for (const Term argument : effect.arguments) {
       if (argument.width() < 32 || std::ranges::count(value_inputs(argument), arming.left) == 0) continue;
@@ -59,7 +66,10 @@ std::optional<Arming> arming_of(const Summary& run, bool width_is_known) {
     }
   }
   if (!arming.written || arming.left.op() != model::Op::input) return std::nullopt;
-  if (counts) arming.left = run.finally(*left);
+  if (counts) {
+    arming.left = lefts[0]->arguments[0];
+    arming.happens = arming.happens & lefts[0]->guard;
+  }
   return arming;
 }
 

@@ -271,8 +271,13 @@ bool has_handler_flag(Subject& subject, const Reading& reading) {
   const Reading plain = as_plain_read(subject, reading, {});
   const Term extra = substitute(reading.delta, situation(subject, reading, {}, true, truth(true))) - plain.delta;
   const Term width = apparent_width(plain, {});
-  return subject.inquiry.sometimes(~model::is_zero(extra) &
-                                   model::eq(extra, spec::highest(word(width)).value + word_constant(1)));
+  const Term adds_period = model::eq(extra, spec::highest(word(width)).value + word_constant(1));
+  // A flag that picks a wider counter adds a period too, among other amounts.
+  std::vector<std::string> assumed;
+  const Term ordinary = ~reading.run->trapped() & hardware_domain(subject.inquiry, subject.setting, extra, assumed) &
+                        model::ult(width, word_constant(64));
+  return subject.inquiry.sometimes(~model::is_zero(extra) & adds_period) &&
+         !subject.inquiry.sometimes(ordinary & model::ult(spec::highest(word(width)).value + word_constant(1), extra));
 }
 
 void state_freeze(Subject& subject, const std::vector<Reading>& readings, Term width, const CounterFacts& facts) {

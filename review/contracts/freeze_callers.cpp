@@ -29,7 +29,7 @@ std::string flagged_reader(Subject& subject) {
 Case state_case(Subject& subject, const Program& program, const std::string& reader, bool is_handler) {
   const Summary& run = subject.inquiry.run(
       program, subject.name(),
-      {.rounds = 1, .summarise = [&, usually = summarise_all_but(program, {})](const std::string& name) {
+      {.rounds = 2, .summarise = [&, usually = summarise_all_but(program, {})](const std::string& name) {
          return name == reader || usually(name);
        }});
   Term calls = truth(false);

@@ -70,6 +70,17 @@ std::vector<Term> sources_of(Subject& subject, Term value, const std::vector<Ter
   return inputs;
 }
 
+/// The unknowns that equal the earlier reading wherever it counts, as the expected value of an exchange does.
+model::Substitution copies_of_previous(Subject& subject, Term updating, Term previous) {
+  model::Substitution copies;
+  for (const Term test : model::subterms(updating)) {
+    if (test.op() != Op::eq || (test[0] != previous && test[1] != previous)) continue;
+    const Term other = test[test[0] == previous ? 1 : 0];
+    if (other.op() == Op::input && subject.inquiry.plainly_never(updating & ~test)) copies[other] = previous;
+  }
+  return copies;
+}
+
 model::Substitution reading_as(const Reading& reading, std::uint64_t value) {
   model::Substitution fixed;
   for (const Term source : reading.sources) fixed[source] = constant(value, source.width());
@@ -160,10 +171,14 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   Term updating = truth(false);
   for (const Effect* update : updates) updating = updating | update->guard;
 
+  model::Substitution copies;
   if (const std::optional<Access> previous = access_to(run, previous_field); previous && previous->size == 8) {
     reading.previous = run.initially(*previous);
     reading.saved = run.finally(*previous);
+    copies = copies_of_previous(subject, updating, reading.previous);
+    reading.added = substitute(reading.added, copies);
     reading.value = stored_reading(stores_to(run, previous_field), reading.previous);
+    if (reading.value) reading.value = substitute(reading.value, copies);
     // A handler may save where it restarts the counter, which is worked out from the period and is no reading.
     const auto left = access_to(run, left_field);
     reading.rearms = reading.value && left && depends_on(reading.value, run.initially(*left));
@@ -186,6 +201,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   model::Substitution ordinary = reading_as(reading, 1);
   if (reading.previous) ordinary[reading.previous] = word_constant(0);
   reading.active = (updating | substitute(updating, ordinary)) & run.returns;
+  for (const auto& [copy, previous] : copies) reading.active = reading.active & model::eq(copy, previous);
   reading.active = reading.active & over_choices(reading.value, [](Term value) { return truth(!value.is_constant()); });
 
   // The choices in which nothing is added only obscure the width, unless one of them can be an active read's.

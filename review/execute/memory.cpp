@@ -193,7 +193,7 @@ Term Memory::read_at(Snapshot state, const Access& access, const Pointer& pointe
     case MemoryState::Kind::overwrite:
       value = world_.contents(access, state->epoch);
       // A call may leave in one local a pointer into another.
-      if (access.label->is_pointer && is_kind(pointer, Object::Kind::local) &&
+      if (access.label->is_pointer && access.label->whole_variable && is_kind(pointer, Object::Kind::local) &&
           state->epoch.origin == Origin::overwritten) {
         std::set<const Object*> others = state->locals;
         others.erase(pointer.object);

@@ -122,6 +122,9 @@ TEST_CASE("counter reads, in each idiom") {
        reader("do { old = local64_read(saved); now = readl(chip->base); } while (local64_cmpxchg(saved, old, now) != "
               "old);\n"
               "local64_add([[(u32)(now - old)|||(u32)(old - now)]], count);")},
+      {"counter.read", "an expected value from elsewhere",
+       reader("old = event->hw.config; now = readq(chip->base); if (!local64_try_cmpxchg(saved, &old, now)) return;\n"
+              "local64_add((now - old [[|||- 1]]) & ~0ULL >> (64 - chip->width), count);")},
       {"counter.read", "counting down", reader(read_32 + "local64_add((u32)([[old - now|||now - old]]), count);"),
        "[[counter]]\ncounts_down = true\nsource = 'made up'"},
       {"counter.read", "a restart lost",

@@ -8,6 +8,14 @@
 using namespace pmu::review;
 using namespace pmu::review::test;
 
+TEST_CASE("a flag that picks the counter's width does not mark a handler") {
+  const PatchReport report = judged(
+      " \tnow = readq(base);\n \tnow -= local64_xchg(&hwc->prev_count, now);\n-\tif (!wide)\n+\tif (wide)\n"
+      " \t\tnow = (u32)now;\n \tlocal64_add(now, &event->count);\n }\n");
+  CHECK(report.behaviour == Behaviour::changed);
+  CHECK(std::ranges::none_of(report.findings, [](const Finding& each) { return each.property.starts_with("freeze"); }));
+}
+
 TEST_CASE("the example is refuted") {
   const Patch patch{.files = parse_diff(read_file(PMUPROOF_SOURCE_DIR "/examples/wrap-by-comparison.patch"), {}).files};
   Tally tally(patch);

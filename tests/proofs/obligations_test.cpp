@@ -68,8 +68,10 @@ TEST_CASE("cvc5 never disagrees") {
 }
 
 TEST_CASE("mutants of the reference are refuted") {
-  const std::string report = output_of({source_dir + "/scripts/mutate-impl", "--only=^(counter|freeze|devices/ibs)",
-                                        "--sample=4", "--model", build_dir + "/model/libpmuproof_model.a", "--compiler",
-                                        std::string(PMUPROOF_COMPILER) + " " + PMUPROOF_LINK_FLAGS});
-  CHECK_CONTAINS(report, "4 mutants: 4 refuted");
+  for (const std::string header : {"counter", "freeze", "period", "field", "devices/ibs"}) {
+    const std::string report = output_of({source_dir + "/scripts/mutate-impl", "--only=^" + header, "--sample=1",
+                                          "--model", build_dir + "/model/libpmuproof_model.a", "--compiler",
+                                          std::string(PMUPROOF_COMPILER) + " " + PMUPROOF_LINK_FLAGS});
+    CHECK_CONTAINS(report, "1 mutants: 1 refuted");
+  }
 }

@@ -9,7 +9,7 @@ namespace fs = std::filesystem;
 
 TEST_CASE("a cache survives a kill, an interrupt, a full disk and two runs at once") {
   const TemporaryFolder cache;
-  const std::string diff = kernel_diff("arch/x86/events/probe.c", "{\n\treturn 0;", "{\n\treturn 1 - 1;");
+  std::string diff = kernel_diff("arch/x86/events/probe.c", "{\n\treturn 0;", "{\n\treturn 1 - 1;");
   const auto under = [&](const std::string& script) {
     Command command = pmuproof_command({"check", "-", "--tree", debian_tree(), "--arch", "x86_64"}, diff);
     command.environment = {"XDG_CACHE_HOME=" + cache.path().string()};
@@ -33,6 +33,15 @@ TEST_CASE("a cache survives a kill, an interrupt, a full disk and two runs at on
   for (const Outcome& outcome : outcomes) CHECK_MESSAGE(outcome.status == 0, outcome.output, outcome.errors);
   CHECK(outcomes[0].output == outcomes[1].output);
   CHECK(fs::is_empty(scratch));
+
+  // With the tree prepared, the same befalls a compile and the entry that it leaves.
+  for (const std::string script :
+       {"timeout -s KILL 0.05", "timeout -s KILL 0.15", "timeout -s INT 0.25", "trap '' XFSZ; ulimit -f 64;"}) {
+    diff = kernel_diff("arch/x86/events/probe.c", "{\n\treturn 0;", "{\n\treturn 0 * sizeof \"" + script + "\";");
+    const Outcome stopped = under(script);
+    CHECK((stopped.ok() ? stopped.output == outcomes[0].output : stopped.status != 1));
+    CHECK_MESSAGE(under("").output == outcomes[0].output, script);
+  }
   CHECK_FALSE(fs::exists(debian_tree() / "include/generated"));
 }
 

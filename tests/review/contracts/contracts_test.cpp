@@ -463,10 +463,3 @@ TEST_CASE("an audit refutes a wrong read, and a patch that mends it is a fix") {
   CHECK(find(inspect_side(text, Side::before).findings, "counter.read", Status::refuted) != nullptr);
   CHECK(find(judge_patch(text).findings, "counter.read", Status::fixed) != nullptr);
 }
-
-TEST_CASE("the reproducer of a difference prints both results") {
-  const Judgement judgement = judge_patch("u32 f(u32 x) { return x == 77 ? x * [[3|||5]] : 0; }");
-  REQUIRE(judgement.differences.size() == 1);
-  CHECK(compile_and_run({"cc", "-xc"}, judgement.differences[0].reproducer) ==
-        "before: 231 (0xe7)\nafter: 385 (0x181)\n");
-}

@@ -56,6 +56,8 @@ TEST_CASE("a bad profile is refused with its line and the cause") {
       {good + "freezes = 'yes'", "mine.toml:5: bad profile: freezes must be true or false"},
       {replaced(good, "48", "65"), "mine.toml:3: bad profile: width must be a whole number from 1 to 64"},
       {files + "[[counter]]\nwidth = 8", "mine.toml:2: bad profile: source is missing"},
+      {"a" + joined(std::vector<std::string>(100'000, ".a"), "") + " = 1", "it names no files"},
+      {std::string(300'000, '\n'), "larger than a profile's limit of 256 KiB"},
       {files + "[[range]]\nlow = 5\nhigh = 4", "mine.toml:4: bad profile: high must be a whole number from 5"},
   };
   for (const auto& entry : cases) CHECK_MESSAGE(contains(refusal(entry.first), entry.second), refusal(entry.first));

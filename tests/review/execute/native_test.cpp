@@ -119,6 +119,32 @@ unsigned compare(const Batch& batch, const std::vector<std::uint64_t>& native, c
 
 }  // namespace
 
+TEST_CASE("the replay rejects a summary that is wrong in any part") {
+  const Compilation compiled = compile_standalone(
+      {.path = "x.c", .text = "void take(int); int f(int x, int *p) { *p = x + 1; take(x + 2); return 8 / x; }"});
+  const Program program(compiled.unit);
+  const model::TermPool pool;
+  World world(program.pointer_width(), program.big_endian());
+  const Summary right = execute(program, "f", world, {});
+  const auto mismatch = [&](const std::function<void(Summary&)>& spoil, unsigned x = 1) {
+    Summary summary = right;
+    spoil(summary);
+    model::Evaluator values({{right.parameters[0], x}, {right.parameters[1], world.home(right.parameters[1])}});
+    return replay(summary, world, values);
+  };
+  const Term wrong = model::constant(77, 32);
+  CHECK(mismatch([](Summary&) {}).empty());
+  CHECK(mismatch([&](Summary& summary) { summary.result = wrong; }).ends_with("another return value"));
+  CHECK(mismatch([&](Summary& summary) {
+          summary.effects[0].arguments[0] = wrong;
+        }).ends_with("other stores before take"));
+  CHECK(mismatch([&](Summary& summary) {
+          summary.effects[1].arguments[0] = wrong;
+        }).ends_with("other arguments to take"));
+  CHECK(mismatch([](Summary& summary) { summary.effects.pop_back(); }).ends_with("a call of take"));
+  CHECK(mismatch([](Summary& summary) { summary.traps.clear(); }, 0).ends_with("other undefined behaviour"));
+}
+
 TEST_CASE("random functions give the native result, also with 32-bit pointers and in the other byte order") {
   const char* const wanted = std::getenv("PMUPROOF_RANDOM_FUNCTIONS");
   const unsigned long count = wanted != nullptr ? std::stoul(wanted) : 100;

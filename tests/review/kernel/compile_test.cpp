@@ -33,6 +33,31 @@ TEST_CASE("patches stack in memory, with new, renamed and deleted files") {
   CHECK_CONTAINS(why_not(diff_of("lib/a.c", "a\n", "b\n")), "lib is a symbolic link");
 }
 
+TEST_CASE("a patch applies whole or not at all") {
+  const std::string text = "a\n1\n2\n3\n4\n5\n6\n7\n8\nb\n";
+  const FakeTree folder({{"kernel/a.c", text}});
+  const Tree tree(folder.path());
+  const Snapshot start(tree);
+  const auto why_not = [&](const std::string& diff) { return failure_of([&] { step_of(diff, start); }); };
+  const std::string first_edited = edited(text, "a", "x");
+  CHECK_CONTAINS(why_not(diff_of("kernel/a.c", edited(text, "b", "c"), edited(first_edited, "b", "d"))), "hunk 2");
+  CHECK_CONTAINS(why_not(diff_of("kernel/a.c", text, first_edited) + diff_of("kernel/b.c", "b\n", "c\n")),
+                 "kernel/b.c");
+  CHECK(start.read("kernel/a.c") == text);
+}
+
+TEST_CASE("the assembler includes no file, with or without a precompiled header") {
+  const FakeTree outside({{"secret", ".error \"it was read\"\n"}, {"other", ""}});
+  const Workspace workspace({.root = debian_tree()});
+  const std::string path = "kernel/events/added.c";
+  Snapshot snapshot(workspace.tree());
+  snapshot.set(
+      path, "#include <linux/stringify.h>\nasm(\".include \\\"" + (outside.path() / "secret").string() + "\\\"\");\n");
+  const Target target = workspace.target_for(snapshot, path, Architecture::named("x86_64"));
+  for (const Preamble preamble : {Preamble::plain, Preamble::precompiled})
+    CHECK(compile_file(snapshot, path, target, preamble).error == "");
+}
+
 TEST_CASE("the cache never gives a stale unit") {
   const Workspace workspace({.root = debian_tree()});
   const std::string path = "kernel/events/added.c";

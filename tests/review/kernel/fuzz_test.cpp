@@ -2,8 +2,10 @@
 #include <random>
 
 #include "review/check/edit.hpp"
+#include "review/contracts/judge.hpp"
 #include "review/kernel/kbuild.hpp"
 #include "review/kernel/kconfig.hpp"
+#include "review/kernel/statements.hpp"
 #include "review/mail/promise.hpp"
 #include "review/mail/series.hpp"
 #include "review/system/error.hpp"
@@ -71,9 +73,27 @@ TEST_CASE("diffs, and what is done with them") {
   CHECK(applied > 0);
 }
 
+TEST_CASE("profiles") {
+  const TemporaryFolder folder;
+  const std::string seed =
+      "files = ['a/*.c']\n[[counter]]\nfunctions = ['f']\nwidth = 48\nfreezes = true\noverflow_status = 0x10\nsource = "
+      "'s'\n"
+      "[[range]]\nfield = 'a.b'\nlow = 1\nhigh = 8\nsource = 's'\n[[cleared]]\nsource = 's'\n";
+  long accepted = 0;
+  CHECK(fuzz(seed, [&](const std::string& text) {
+          write_file(folder.path() / "profile", text);
+          accepted += Profiles::load({folder.path() / "profile"}).text().ends_with(text) ? 1 : 0;
+        }) > 0);
+  CHECK(accepted > 0);
+}
+
 TEST_CASE("C") {
   CHECK(fuzz(c_text, [](const std::string& text) {
-          for (const Definition& each : outline_of(text).definitions) REQUIRE(each.first_line <= each.last_line);
+          for (const Definition& each : outline_of(text).definitions) {
+            REQUIRE(each.first_line <= each.last_line);
+            for (const Statement& statement : statements_in(c_tokens(text), each, {}))
+              REQUIRE(statement.last_line <= each.last_line);
+          }
         }) == 0);
 }
 

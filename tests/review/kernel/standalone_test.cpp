@@ -42,6 +42,12 @@ TEST_CASE("a stranger's C reads no file of ours") {
   CHECK(assembled.diagnostics.empty());
 }
 
+TEST_CASE("a patched text that Clang read but did not compile is an error") {
+  const StandaloneSource source{
+      .path = "x.c", .text = "char a[] = {\n#embed \"x.h\"\n};\n", .headers = {{"x.h", "int b;"}}};
+  CHECK_THROWS_WITH(compile_standalone(source), "Clang did not compile the patched text of x.h");
+}
+
 TEST_CASE("an unknown architecture is refused") {
   CHECK_THROWS_AS(compile_standalone({.path = "x.c", .architecture = "vax"}), InputError);
 }

@@ -25,7 +25,8 @@ def rows() -> Iterator[Row]:
         for architecture, config in kernel.configs_in(cache):
             if left := [path for path in files if files[path] == architecture and path not in compiles]:
                 compiles |= kernel.kernel_compiles(architecture, config, left)
-        yield Row(f"{len(files)} files", whole, f"compiling {len(compiles)} of them", total(compiles.values()), "0.33x")
+        yield Row(f"{len(files)} files", whole, f"compiling {len(compiles)} of them", total(compiles.values()),
+                  "0.33x, or 3 compiles")
 
         shutil.copytree(kernel.tree(), copy, symlinks=True, dirs_exist_ok=True)
         (copy / EDITED).write_text((copy / EDITED).read_text().replace("new_cnt >= prev_cnt)", "new_cnt > prev_cnt)"))

@@ -12,7 +12,7 @@ PATCHES_TO_EACH = 4
 
 def median_row(work: str, pairs: list[tuple[Run, Run]]) -> Row:
     ours, compiled = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[len(pairs) // 2]
-    return Row(f"{work}, median of {len(pairs)}", ours, "one compile", compiled, "0.7x")
+    return Row(f"{work}, median of {len(pairs)}", ours, "one compile", compiled, "0.67x, or 1.5 compiles")
 
 
 def rows() -> Iterator[Row]:

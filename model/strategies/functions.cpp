@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_set>
 
-#include "model/strategies/program.hpp"
+#include "model/strategies/flat_evaluator.hpp"
 #include "model/strategies/strategies.hpp"
 
 namespace pmu::model {
@@ -48,7 +48,7 @@ Term with_all_lemmas(Term formula, const std::vector<Term>& applications) {
 using Clashes = std::vector<std::pair<Term, Term>>;
 
 /// Each application that has the arguments of an earlier one but another value, with that one.
-Clashes clashes_in(const Program& values, const std::vector<std::vector<Term>>& functions) {
+Clashes clashes_in(const FlatEvaluator& values, const std::vector<std::vector<Term>>& functions) {
   Clashes clashes;
   for (const std::vector<Term>& applications : functions) {
     std::map<std::vector<Bits>, Term> first_at;
@@ -63,7 +63,7 @@ Clashes clashes_in(const Program& values, const std::vector<std::vector<Term>>& 
 }
 
 /// A solver gives unrelated pointers one value. Moving them apart, where the formula allows, saves most lemmas.
-void spread_arguments(Program& values, Term formula, const Clashes& clashes) {
+void spread_arguments(FlatEvaluator& values, Term formula, const Clashes& clashes) {
   std::vector<Term> arguments;
   for (const auto& [first, later] : clashes) {
     for (const Term side : {later, first})
@@ -106,7 +106,7 @@ Answer with_functions(Term formula, unsigned steps, const Strategy& strategy) {
     Answer answer = strategy(constrained, static_cast<unsigned>(steps - spent));
     answer.steps = spent += answer.steps;
     if (answer.satisfiable != Satisfiable::yes || Evaluator(answer.witness)(formula) != 0) return answer;
-    Program values(subterms(std::array{constrained, formula}));
+    FlatEvaluator values(subterms(std::array{constrained, formula}));
     for (const auto& [input, value] : answer.witness) values.set(input, value);
     values.run();
     spread_arguments(values, constrained, clashes_in(values, functions));

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "model/strategies/program.hpp"
+#include "model/strategies/flat_evaluator.hpp"
 #include "model/strategies/strategies.hpp"
 
 namespace pmu::model {
@@ -22,13 +22,13 @@ Answer by_guessing(Term formula) {
     return constants[random() % constants.size()] + (kind == 4 ? 1 : 0);
   };
 
-  Program program(terms);
-  const std::size_t guesses = std::clamp<std::size_t>(evaluations / program.size(), 2, most_guesses);
+  FlatEvaluator evaluator(terms);
+  const std::size_t guesses = std::clamp<std::size_t>(evaluations / evaluator.size(), 2, most_guesses);
   for (std::size_t guess = 0; guess < guesses; ++guess) {
-    for (const Term input : program.inputs()) program.set(input, guess < 2 ? guess : edge_value());
-    program.run();
-    if (program[formula] == 0) continue;
-    Assignment witness = program.assignment();
+    for (const Term input : evaluator.inputs()) evaluator.set(input, guess < 2 ? guess : edge_value());
+    evaluator.run();
+    if (evaluator[formula] == 0) continue;
+    Assignment witness = evaluator.assignment();
     if (Evaluator(witness)(formula) != 0) return {Satisfiable::yes, std::move(witness), "edge values"};
   }
   return {};

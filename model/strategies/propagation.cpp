@@ -4,7 +4,7 @@
 #include <optional>
 #include <random>
 
-#include "model/strategies/program.hpp"
+#include "model/strategies/flat_evaluator.hpp"
 #include "model/strategies/strategies.hpp"
 
 namespace pmu::model {
@@ -15,16 +15,16 @@ constexpr unsigned first_attempt = 60;
 class Walk {
  public:
   Walk(Term formula, const Assignment& start, unsigned seed)
-      : formula_(formula), start_(start), program_(subterms_outside_inputs(formula)), random_(seed) {}
+      : formula_(formula), start_(start), evaluator_(subterms_outside_inputs(formula)), random_(seed) {}
 
   Answer run(std::size_t visits) {
-    const std::size_t moves = std::max<std::size_t>(visits / (program_.size() + 100), 8);
+    const std::size_t moves = std::max<std::size_t>(visits / (evaluator_.size() + 100), 8);
     for (std::size_t move = 0; move < moves; ++move) {
       // Each attempt is twice as long as the last, since a long path needs many moves.
       if (move % first_attempt == 0 && std::has_single_bit(move / first_attempt + 1)) take(Evaluator(start_));
-      if (program_[formula_] != 0) {
+      if (evaluator_[formula_] != 0) {
         Assignment witness = start_;
-        for (const auto& [input, value] : program_.assignment()) witness[input] = value;
+        for (const auto& [input, value] : evaluator_.assignment()) witness[input] = value;
         Evaluator consistent(witness);
         if (consistent(formula_) != 0) return {Satisfiable::yes, std::move(witness), "local search"};
         take(std::move(consistent));
@@ -36,8 +36,8 @@ class Walk {
 
  private:
   void take(Evaluator values) {
-    for (const Term input : program_.inputs()) program_.set(input, values(input));
-    program_.run();
+    for (const Term input : evaluator_.inputs()) evaluator_.set(input, values(input));
+    evaluator_.run();
   }
 
   bool chance(unsigned one_in) { return random_() % one_in == 0; }
@@ -50,9 +50,9 @@ class Walk {
       const auto [index, value] = choose(term, wanted);
       term = term[index];
       wanted = value & all_ones(term.width());
-      if (term.op() == Op::input) program_.update(term, wanted);
+      if (term.op() == Op::input) evaluator_.update(term, wanted);
     }
-    if (formula_.op() == Op::input) program_.update(term, 1);
+    if (formula_.op() == Op::input) evaluator_.update(term, 1);
   }
 
   /// Prefers an operand that can give the wanted value by itself.
@@ -65,15 +65,15 @@ class Walk {
       const Term operand = term[index];
       if (operand.is_constant()) continue;
       const Bits value = inverse(term, index, wanted) & operand.maybe_ones();
-      if (value == program_[operand]) continue;
+      if (value == evaluator_[operand]) continue;
       std::array<Bits, 3> operands{};
-      for (std::size_t each = 0; each < count; ++each) operands[each] = each == index ? value : program_[term[each]];
+      for (std::size_t each = 0; each < count; ++each) operands[each] = each == index ? value : evaluator_[term[each]];
       if (fold(term.op(), term.width(), term[0].width(), operands) == wanted) return {index, value};
       if (!partial) partial = {index, value};
     }
     if (partial) return *partial;
     const std::size_t index = term[first].is_constant() ? (first + 1) % count : first;
-    return {index, other_than(program_[term[index]], term[index])};
+    return {index, other_than(evaluator_[term[index]], term[index])};
   }
 
   Bits other_than(Bits value, Term operand) {
@@ -101,15 +101,15 @@ class Walk {
   Bits shift_count(Term term, Bits wanted) {
     const Bits start = random_() % term.width();
     for (Bits turn = 0; turn < term.width(); ++turn) {
-      const std::array operands{program_[term[0]], (start + turn) % term.width()};
+      const std::array operands{evaluator_[term[0]], (start + turn) % term.width()};
       if (fold(term.op(), term.width(), term.width(), operands) == wanted) return operands[1];
     }
     return start;
   }
 
   Bits inverse(Term term, std::size_t index, Bits wanted) {
-    const Bits own = program_[term[index]];
-    const Bits other = program_[term[term.operands().size() == 2 ? 1 - index : 0]];
+    const Bits own = evaluator_[term[index]];
+    const Bits other = evaluator_[term[term.operands().size() == 2 ? 1 - index : 0]];
     const unsigned width = term[index].width();
     const Bits ones = all_ones(width);
     const auto count = static_cast<unsigned>(std::min<Bits>(other, width - 1));
@@ -142,7 +142,7 @@ class Walk {
 
   Term formula_;
   const Assignment& start_;
-  Program program_;
+  FlatEvaluator evaluator_;
   std::mt19937_64 random_;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/strategies/program.hpp"
+#include "model/strategies/flat_evaluator.hpp"
 #include "model/strategies/strategies.hpp"
 
 namespace pmu::model {
@@ -67,13 +67,13 @@ class OverMask {
     const Term allowed = bounds();
     std::vector<Term> roots{allowed};
     for (const auto& [term, table] : tables_) roots.push_back(term);
-    Program program(subterms(roots));
+    FlatEvaluator evaluator(subterms(roots));
     for (unsigned width = 1; width <= std::min<Bits>(widest, all_ones(width_.width())); ++width) {
-      program.set(width_, width);
-      program.run();
-      if (program[allowed] == 0) continue;
+      evaluator.set(width_, width);
+      evaluator.run();
+      if (evaluator[allowed] == 0) continue;
       widths_.push_back(width);
-      for (auto& [term, table] : tables_) table.push_back(program[term]);
+      for (auto& [term, table] : tables_) table.push_back(evaluator[term]);
     }
   }
 

@@ -4,7 +4,7 @@
 #include <random>
 #include <unordered_set>
 
-#include "model/strategies/program.hpp"
+#include "model/strategies/flat_evaluator.hpp"
 #include "model/strategies/strategies.hpp"
 
 namespace pmu::model {
@@ -21,19 +21,19 @@ constexpr unsigned most_failures = 100;
 
 /// A hash of each term's values; none for a term that never varied, which says too little.
 std::unordered_map<Term, std::uint64_t> signatures(const std::vector<Term>& terms) {
-  Program program(terms);
+  FlatEvaluator evaluator(terms);
   std::mt19937_64 random;  // with its fixed seed, so that answers repeat
   std::vector<std::uint64_t> hashes(terms.size());
   std::vector<Bits> first(terms.size());
   std::vector<bool> varied(terms.size());
   for (unsigned sample = 0; sample < samples; ++sample) {
-    for (const Term input : program.inputs()) {
+    for (const Term input : evaluator.inputs()) {
       const std::uint64_t kind = random() % 8;
-      program.set(input, kind < 2 ? 0 : kind < 4 ? random() % 64 : kind < 6 ? random() >> (random() % 64) : random());
+      evaluator.set(input, kind < 2 ? 0 : kind < 4 ? random() % 64 : kind < 6 ? random() >> (random() % 64) : random());
     }
-    program.run();
+    evaluator.run();
     for (std::size_t index = 0; index < terms.size(); ++index) {
-      const Bits value = program[terms[index]];
+      const Bits value = evaluator[terms[index]];
       if (sample == 0) first[index] = value;
       if (value != first[index]) varied[index] = true;
       const std::uint64_t mixed =

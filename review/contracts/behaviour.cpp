@@ -26,9 +26,8 @@ class BehaviourJudge {
     judgement_.checked.assign(changes_.globals.begin(), changes_.globals.end());
     // One easy difference settles the matter, so no function gets much effort before each has had a little.
     settle_all(Inquiry::brief);
-    if (judgement_.differences.empty() && std::erase_if(comparisons_, [](const auto& known) {
-                                            return known.second.reason.ends_with(solver_limit);
-                                          }) != 0) {
+    if (judgement_.differences.empty() &&
+        std::erase_if(comparisons_, [](const auto& known) { return known.second.too_hard; }) != 0) {
       settle_all(Inquiry::thorough);
     }
     if (judgement_.differences.empty() && judgement_.undecided.empty()) require_reached();
@@ -123,7 +122,7 @@ class BehaviourJudge {
   Comparison settle(const std::string& name, unsigned distance, unsigned steps) {
     Comparison own = compared(name, steps);
     // What is too hard for the solver here is harder still in a caller.
-    if (own.behaviour == Behaviour::same || own.reason.ends_with(solver_limit)) return own;
+    if (own.behaviour == Behaviour::same || own.too_hard) return own;
     bool has_other_users = false;
     const std::set<std::string> callers = callers_of(name, has_other_users);
     const bool is_compared = std::ranges::count(judgement_.checked, name) != 0;

@@ -24,7 +24,7 @@ constexpr std::size_t large_formula = 400;
 constexpr std::size_t effects_soon_after = 40;
 constexpr std::size_t many_effects = 300;
 
-Comparison undecided(std::string reason) { return {.reason = std::move(reason)}; }
+Comparison undecided(std::string reason) { return {.too_hard = reason == solver_limit, .reason = std::move(reason)}; }
 
 /// The two sides, run under the same limits.
 struct Runs {
@@ -59,7 +59,6 @@ class Comparer {
   Comparison run() {
     Comparison found = run_deep();
     if (found.behaviour != Behaviour::undecided) return found;
-    const bool too_hard = found.reason == solver_limit;
     // A proof that leaves all unchanged helpers as calls is a proof too, and may be far smaller.
     skip_helpers_ = true;
     const std::set<std::string> doubtful = doubtful_;
@@ -69,7 +68,7 @@ class Comparer {
         shallow = prove_two_tries(loop_bounds[0]);
       if (shallow.behaviour == Behaviour::same) return shallow;
       // So may a difference be, which is then held to the helpers that it leans on.
-      if (const auto difference = too_hard ? find_difference(run_both(loop_bounds[0], false)) : std::nullopt;
+      if (const auto difference = found.too_hard ? find_difference(run_both(loop_bounds[0], false)) : std::nullopt;
           difference && difference->behaviour == Behaviour::changed)
         return *difference;
     } catch (const Unmodelled&) {
@@ -106,7 +105,7 @@ class Comparer {
         if (last.behaviour != Behaviour::same && overwrites && only_retries(runs)) {
           if (Comparison retried = prove_two_tries(rounds); retried.behaviour == Behaviour::same) return retried;
         }
-        if (last.behaviour == Behaviour::same || last.reason == solver_limit ||
+        if (last.behaviour == Behaviour::same || last.too_hard ||
             inquiry_.never(runs.before.past_bound | runs.after.past_bound))
           break;
       } catch (const Unmodelled& unmodelled) {

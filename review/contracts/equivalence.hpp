@@ -8,7 +8,8 @@ namespace pmu::review::inline symbolic {
 struct Comparison {
   Behaviour behaviour = Behaviour::undecided;
   Difference difference;
-  std::string reason;  ///< why it is undecided
+  bool too_hard = false;  ///< for the solver, in the steps that it had
+  std::string reason;     ///< why it is undecided
   std::vector<std::string> assumptions;
   /// Of a proof: the changed lines that some input reaches, before and after.
   Lines reached[2];

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "review/kernel/outline.hpp"
-#include "review/kernel/prepare.hpp"
+#include "review/kernel/prepared.hpp"
 #include "review/kernel/tree.hpp"
 
 namespace pmu::review {

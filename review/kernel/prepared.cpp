@@ -1,9 +1,10 @@
 // Asks Kbuild how it would compile a file.
+#include "review/kernel/prepared.hpp"
+
 #include <algorithm>
 
 #include "review/kernel/clang.hpp"
 #include "review/kernel/kbuild.hpp"
-#include "review/kernel/prepare.hpp"
 #include "review/system/error.hpp"
 #include "review/system/process.hpp"
 #include "review/system/text.hpp"

@@ -7,11 +7,11 @@
 
 namespace pmu::model {
 
-/// Terms as a flat program, for evaluating many times. Unlike an Evaluator, it takes every input for a variable.
-class Program {
+/// Terms in a flat list, for evaluating many times. Unlike an Evaluator, it takes every input for a variable.
+class FlatEvaluator {
  public:
   /// Operands come before their users.
-  explicit Program(const std::vector<Term>& terms) {
+  explicit FlatEvaluator(const std::vector<Term>& terms) {
     for (const Term term : terms) {
       Step step{.term = term, .place = static_cast<std::uint32_t>(values_.size())};
       places_.emplace(term, step.place);

@@ -1,0 +1,117 @@
+#include <map>
+
+#include "tests/review/contracts/mistakes.hpp"
+
+using namespace pmu::review;
+using namespace pmu::test;
+
+TEST_CASE("counter reads, in each idiom") {
+  check_all({
+      {"counter.read", "a mask lost", reader(read_32 + "local64_add((now - old)[[ & 0xffffffff|||]], count);")},
+      {"counter.read", "a cast with a sign", reader(read_32 + "local64_add(([[u32|||s32]])(now - old), count);")},
+      {"counter.read", "a wrap by comparison",
+       reader(read_32 +
+              "old = (u32)old; local64_add(now >= old ? now - old : 0xffffffff - old + now[[ + 1|||]], count);")},
+      {"counter.read", "two shifts",
+       reader(read_64 +
+              "int up = 64 - chip->width; local64_add(([[u64|||s64]])((now << up) - (old << up)) >> up, count);")},
+      {"counter.read", "a mask in a field",
+       reader(read_64 + "local64_add([[(now - old) & chip->mask|||(now & chip->mask) - old]], count);")},
+      {"counter.read", "a retry loop",
+       reader("do { old = local64_read(saved); now = readl(chip->base); } while (local64_cmpxchg(saved, old, now) != "
+              "old);\n"
+              "local64_add([[(u32)(now - old)|||(u32)(old - now)]], count);")},
+      {"counter.read", "an expected value from elsewhere",
+       reader("old = event->hw.config; now = readq(chip->base); if (!local64_try_cmpxchg(saved, &old, now)) return;\n"
+              "local64_add((now - old [[|||- 1]]) & ~0ULL >> (64 - chip->width), count);")},
+      {"counter.read", "counting down", reader(read_32 + "local64_add((u32)([[old - now|||now - old]]), count);"),
+       "[[counter]]\ncounts_down = true\nsource = 'made up'"},
+      {"counter.read", "a restart lost",
+       reader("local64_add(readl(chip->base), count);\n[[writel(0, chip->base);|||]]")},
+      {"counter.resume", "the reading is not saved",
+       reader("old = local64_read(saved); now = readl(chip->base);\n[[local64_set(saved, now);|||]]\n"
+              "local64_add((u32)(now - old), count);")},
+  });
+}
+
+TEST_CASE("a counter does not lose bits") {
+  const Judgement judgement = judge_patch(reader(read_32 + "local64_add(([[u32|||u16]])(now - old), count);"));
+  CHECK_MESSAGE(find(judgement.findings, "counter.width", Status::introduced) != nullptr, account_of(judgement));
+}
+
+TEST_CASE("a reading does not lose bits") {
+  const std::string adds = "old = local64_xchg(saved, now); local64_add((now - old) & chip->mask, count);";
+  for (const std::string reads : {"now = [[|||(u32)]]readq(chip->base);", "now = [[readq|||readl]](chip->base);"}) {
+    const Judgement judgement = judge_patch(reader(reads + adds));
+    CHECK_MESSAGE(find(judgement.findings, "counter.width", Status::introduced) != nullptr, account_of(judgement));
+  }
+}
+
+TEST_CASE("a mask in place of a width is not blamed, unless the sum is wrong too") {
+  const auto rewritten = [](const std::string& masked) {
+    return judge_patch(reader(read_64 + "local64_add([[(now - old) << (64 - chip->width) >> (64 - chip->width)|||" +
+                              masked + " & chip->mask]], count);"));
+  };
+  const Judgement harmless = rewritten("(now - old)");
+  INFO(account_of(harmless));
+  CHECK(harmless.behaviour == Behaviour::undecided);
+  CHECK(std::ranges::all_of(harmless.findings, [](const Finding& each) { return each.status == Status::holds; }));
+  const Judgement wrong = rewritten("(now - old - 1)");
+  CHECK(wrong.behaviour == Behaviour::changed);
+  CHECK(find(wrong.findings, "counter.read", Status::introduced) != nullptr);
+}
+
+TEST_CASE("a reading that an interrupt has overtaken is not counted") {
+  const auto rewritten = [](const std::string& code) {
+    return judge_patch(
+        reader("[[do { old = local64_read(saved); now = readl(chip->base); } while (local64_cmpxchg(saved, old, now) "
+               "!= old);|||" +
+               code + "]]\nlocal64_add((u32)(now - old), count);"));
+  };
+  const std::string hoisted = "now = readl(chip->base); do { old = local64_read(saved);";
+  const std::string until = "} while (local64_cmpxchg(saved, old, now) != old);";
+  const std::string once = "old = local64_read(saved); now = readl(chip->base);";
+  for (const std::string& wrong : {once + "local64_cmpxchg(saved, old, now);", hoisted + until}) {
+    const Judgement judgement = rewritten(wrong);
+    const Finding* introduced = find(judgement.findings, "counter.retry", Status::introduced);
+    REQUIRE_MESSAGE(introduced != nullptr, account_of(judgement));
+    check_reproducer(*introduced);
+  }
+  for (const std::string& right : {once + "if (local64_cmpxchg(saved, old, now) != old) return;",
+                                   hoisted + "if ((s32)(now - old) < 0) return;" + until}) {
+    const Judgement judgement = rewritten(right);
+    CHECK_MESSAGE(std::ranges::count(judgement.findings, "counter.retry", &Finding::property) == 0,
+                  account_of(judgement));
+  }
+}
+
+TEST_CASE("prev_count is loaded before the counter is read") {
+  const Judgement judgement = judge_patch(
+      reader("do { [[old = local64_read(saved);|||]] now = readl(chip->base); [[|||old = local64_read(saved);]] }\n"
+             "while (local64_cmpxchg(saved, old, now) != old); local64_add((u32)(now - old), count);"));
+  CHECK(judgement.behaviour == Behaviour::undecided);
+  CHECK(contains(account_of(judgement), "in another order"));
+}
+
+TEST_CASE("to drop a wrong cut to 32 bits is no fix unless the counter is wider") {
+  const std::string text = reader(read_64 + "local64_add([[(s32)|||]](now - old), count);");
+  const Judgement judgement = judge_patch(text);
+  CHECK(find(judgement.findings, "counter.width", Status::undecided) != nullptr);
+  CHECK(find(judgement.findings, "counter.read", Status::fixed) == nullptr);
+  const Judgement informed = judge_patch(text, "[[counter]]\nwidth = 64\nsource = 'made up'");
+  CHECK(find(informed.findings, "counter.read", Status::fixed) != nullptr);
+}
+
+TEST_CASE("a counterexample to a read shows two different numbers, and the count where that matters") {
+  const Judgement judgement = judge_patch(reader(
+      read_64 + "[[local64_add((now - old) & chip->mask, count);|||local64_set(count, (now - old) & chip->mask);]]"));
+  const Finding* introduced = find(judgement.findings, "counter.read", Status::introduced);
+  REQUIRE(introduced != nullptr);
+  for (const Finding& finding : judgement.findings) {
+    if (finding.status != Status::introduced) continue;
+    const std::map<std::string, std::string> values(finding.counterexample.begin(), finding.counterexample.end());
+    CHECK(values.at("expected") != values.at("actual"));
+    CHECK(values.contains("event->count"));
+    CHECK_FALSE(finding.reproducer.empty());
+  }
+}

@@ -1,0 +1,30 @@
+#include "tests/review/contracts/mistakes.hpp"
+
+using namespace pmu::review;
+using namespace pmu::test;
+
+TEST_CASE("a value that may be out of range is no news where the old code used it too") {
+  const Judgement judgement =
+      judge_patch("u32 f(struct item *p) { u32 x = p->row[p->a]; return [[x|||x ? x : p->row[p->a] + 1]]; }");
+  CHECK_MESSAGE(find(judgement.findings, "defined.index", Status::undecided) == nullptr, account_of(judgement));
+}
+
+TEST_CASE("undefined operations") {
+  const auto introduces = [](const std::string& property, const std::string& text) {
+    const Judgement judgement = judge_patch(text);
+    const Finding* found = find(judgement.findings, property, Status::introduced);
+    REQUIRE_MESSAGE(found != nullptr, property, account_of(judgement));
+    check_reproducer(*found);
+  };
+  introduces("defined.shift",
+             "u64 f(struct chip *chip) { return [[~0ULL >> (64 - chip->width)|||(1ULL << chip->width) - 1]]; }");
+  introduces("defined.shift",
+             "u64 f(struct chip *chip) { u64 old = 1ULL << (chip->width + 1) % 65;\n"
+             "return old[[||| + (1ULL << chip->width)]]; }");
+  introduces("defined.division", "u64 f(u64 x, u64 n) { return n ? x / [[n|||(u32)n]] : 0; }");
+  introduces("defined.index", "void f(struct item *p) { for (int i = 0; i [[<|||<=]] 4; i++) p->row[i] = 0; }");
+  introduces("defined.index",
+             "u32 f(struct item *p, u32 i) { if (i [[>=|||>]] 4) return 0; p->column[0] = 1;\n"
+             "p->row[i] = 7; return p->column[0]; }");
+  introduces("defined.unset", "int f(int c) { int r[[ = 0|||]]; if (c) r = 1; return r; }");
+}

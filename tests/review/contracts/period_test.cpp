@@ -1,0 +1,131 @@
+#include "tests/review/contracts/mistakes.hpp"
+
+using namespace pmu::review;
+using namespace pmu::test;
+
+namespace {
+
+std::string arming(const std::string& body) {
+  return "void arm(struct perf_event *event, void *base) {\n s64 left = local64_read(&event->hw.period_left);\n"
+         "if (left <= 0) left = event->hw.sample_period;\n" +
+         body + "\n}";
+}
+
+std::string limit(const std::string& body) {
+  return "static void limit(struct perf_event *event, s64 *left) {\n" + body +
+         "\n}\nstruct ops { void (*limit_period)(struct perf_event *, s64 *); } ops = {limit};";
+}
+
+std::string filter(const std::string& step, const std::string& clears = "left > 8 * next") {
+  return "void adjust(struct perf_event *event, s64 target) {\n if (target < 1) target = 1;\n"
+         "s64 gap = target - event->hw.sample_period, left = local64_read(&event->hw.period_left);\n"
+         "s64 next = event->hw.sample_period + (" +
+         step +
+         ");\n event->hw.sample_period = next;\n"
+         "if (" +
+         clears + ") local64_set(&event->hw.period_left, 0);\n}";
+}
+
+const std::string eighth = "(gap + (gap < 0 ? -7 : 7)) / 8";
+
+}  // namespace
+
+TEST_CASE("periods") {
+  const std::string clamp = "if (left > 0x7fffffff) left = 0x7fffffff;\n";
+  const std::string save = "local64_set(&event->hw.prev_count, -left);\n";
+  check_all({
+      {"period.arming", "one event late", arming(clamp + save + "writel([[-left|||~left]], base);")},
+      {"period.start", "the wrong start",
+       arming(clamp + "local64_set(&event->hw.prev_count, [[-left|||left]]);\nwritel(-left, base);")},
+      {"period.headroom", "no clamp", arming("[[" + clamp + "|||]]" + save + "writel(-left, base);")},
+      {"period.nonzero", "rounded down",
+       "void f(struct perf_event *event) {\n"
+       "event->hw.sample_period = (event->attr.sample_period[[ + 15|||]]) & ~15ULL; }"},
+      {"period.limit_monotone", "small periods jump", limit("if (*left < 32) *left = [[32|||64]];")},
+      {"period.limit_idempotent", "it always adds", limit("[[*left |= 1;|||*left += 1;]]")},
+      {"period.limit_minimum", "rounded to 0", limit("[[if (*left < 64) *left = 64;|||]] *left &= ~63LL;")},
+      {"period.stall", "rounded one way", filter("[[" + eighth + "|||(gap + 7) / 8]]")},
+      {"period.overshoot", "a least step", filter("[[" + eighth + "|||gap / 8 + (gap < 0 ? -2 : gap > 0 ? 2 : 0)]]")},
+      {"period.toward", "the wrong sign", filter("[[|||-]]" + eighth)},
+      {"period.left", "off by one", filter(eighth, "left [[>|||>=]] 8 * next")},
+  });
+}
+
+TEST_CASE("a limit that takes off a delay is not applied twice, but must keep the order") {
+  const std::string late = "[[counter]]\ninterrupts_late = true\nsource = 'made up'";
+  check_all({{"period.limit_monotone", "short periods are spared",
+              limit("[[*left = *left > 16 ? *left - 16 : 1;|||if (*left > 16) *left -= 16;]]"), late}});
+}
+
+TEST_CASE("a read takes what it counts off the period") {
+  const auto rewritten = [](const std::string& code) {
+    return judge_patch(reader(read_32 +
+                              "local64_t *left = &event->hw.period_left; u64 delta = (u32)(now - old);\n"
+                              "local64_add(delta, count);\n[[local64_add(-delta, left);|||" +
+                              code + "]]"));
+  };
+  for (const char* wrong : {"local64_add(delta, left);", "local64_add(-now, left);"}) {
+    const Judgement judgement = rewritten(wrong);
+    const Finding* introduced = find(judgement.findings, "period.countdown", Status::introduced);
+    REQUIRE_MESSAGE(introduced != nullptr, account_of(judgement));
+    check_reproducer(*introduced);
+  }
+  for (const char* right : {"", "if (event->hw.sample_period) local64_add(-delta, left);",
+                            "s64 rest = local64_read(left) - delta; local64_set(left, rest > 0 ? rest : 99);"}) {
+    const Judgement judgement = rewritten(right);
+    CHECK_MESSAGE(std::ranges::count(judgement.findings, Status::introduced, &Finding::status) == 0,
+                  account_of(judgement));
+  }
+}
+
+TEST_CASE("a start value is judged by the mask that the read function reaches another way") {
+  const Judgement judgement =
+      judge_patch(reader(read_64 + "local64_add((now - old) & chip->mask, count);") +
+                  "void start(struct chip *chip, struct perf_event *event) { u64 from = chip->mask >> [[1|||3]];\n"
+                  "writeq(from, chip->base); local64_set(&event->hw.prev_count, from); }");
+  INFO(account_of(judgement));
+  CHECK(find(judgement.findings, "period.headroom", Status::introduced) != nullptr);
+  CHECK(find(judgement.findings, "period.start", Status::holds) != nullptr);
+}
+
+TEST_CASE("a start value is compared with what goes to the counter, and to no other register") {
+  const auto is_blamed = [](const std::string& body, const std::string& others) {
+    const Judgement judgement =
+        judge_patch(others +
+                    "void start(struct perf_event *event, u64 from) { struct chip *chip = chip_of(event);\n"
+                    "local64_t *saved = &event->hw.prev_count;\n" +
+                    body + "}");
+    CHECK(judgement.behaviour == Behaviour::changed);
+    return find(judgement.findings, "period.start", Status::introduced) != nullptr;
+  };
+  const std::string read = reader(read_64 + "local64_add((now - old) & chip->mask, count);");
+  for (const std::string& others : {read, std::string()}) {
+    CHECK(is_blamed("local64_set(saved, [[-|||]]from); writeq(-from & chip->mask, chip->base); take(1);", others));
+    CHECK(is_blamed("local64_set(saved, [[0|||64]]); writeq(0, chip->base); writeq(64, chip->base + 8);", others));
+    CHECK_FALSE(
+        is_blamed("local64_set(saved, from); writeq(from, chip->base); [[|||writeq(1, chip->base + 8);]]", others));
+    CHECK_FALSE(is_blamed("local64_set(saved, 0); [[|||take(1);]]", others));
+    CHECK_FALSE(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base + 8);", others));
+  }
+  CHECK(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base);", read));
+  CHECK(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);", read));
+  CHECK(is_blamed("local64_set(saved, from); [[writeq(from, chip->base);|||]]", read));
+  CHECK_FALSE(is_blamed("local64_set(saved, 0); [[writeq(0, chip->base);|||]] take(1);", read));
+  CHECK_FALSE(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);",
+                        read + "void other(local64_t *saved) { [[|||local64_set(saved, 1);]] }"));
+}
+
+TEST_CASE("a period is judged where only prev_count is set, and in a handler that also counts") {
+  const std::string read = reader(read_32 + "local64_add((u32)(now - old), count);");
+  const Judgement saved_only = judge_patch(read + arming("local64_set(&event->hw.prev_count, [[-left|||~left]]);"));
+  CHECK_MESSAGE(find(saved_only.findings, "period.arming", Status::introduced) != nullptr, account_of(saved_only));
+  const std::string interrupts = "[[counter]]\nwidth = 32\noverflow_bit = 31\nsource = 'made up'";
+  const std::string write = "writel([[0x80000000|||0x7fffffff]] - left, base);";
+  check_all({{"period.arming", "no prev_count", arming(write), interrupts}});
+  const Judgement handler = judge_patch(
+      "void handle(struct perf_event *event, void *base, u64 delta) { local64_add(delta, &event->count);\n"
+      "s64 left = local64_read(&event->hw.period_left) - delta; local64_set(&event->hw.period_left, left);\n" +
+          write + "}",
+      interrupts);
+  CHECK_MESSAGE(find(handler.findings, "period.arming", Status::introduced) != nullptr, account_of(handler));
+}

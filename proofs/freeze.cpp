@@ -113,6 +113,13 @@ void add_protocol(Obligations& list) {
                system.hardware = system.hardware.handled();
                return system.invariant() && system.is_true();
              });
+
+  list.holds("defined.freeze", "The handler's read shifts within the word, whatever the readings.",
+             []<Word W>(Case<W>& c) {
+               const W reading = c.word("reading");
+               const W previous = c.counter_value("previous");
+               return is_defined(elapsed_over_wrap<W>(previous, reading, c.width()));
+             });
 }
 
 void add_known_wrong(Obligations& list) {
@@ -154,13 +161,6 @@ void add_known_wrong(Obligations& list) {
                const W count = driver.count + elapsed_over_wrap<W>(driver.previous, hardware.counter, width);
                const W counted = c.show("count", count);
                return counted == c.show("true_count", hardware.true_count);
-             });
-
-  list.holds("defined.freeze", "The handler's read shifts within the word, whatever the readings.",
-             []<Word W>(Case<W>& c) {
-               const W reading = c.word("reading");
-               const W previous = c.counter_value("previous");
-               return is_defined(elapsed_over_wrap<W>(previous, reading, c.width()));
              });
 
   list.fails("defined.wrong.shift_long_64", "Before the CXL fix, 1UL << width is defined where long has 64 bits.",

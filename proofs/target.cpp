@@ -60,31 +60,36 @@ void add_target(Obligations& list) {
                return shed_bits<W>(high, low, shed) == spec::narrow<W>(whole >> wide(shed));
              });
 
-  list.holds("period.target.shed", "Otherwise both shed the fewest bits that make them fit.", []<Word W>(Case<W>& c) {
-    const Products<W> products(c);
-    const W shed = bit_length(high_word<W>(products.above) | high_word<W>(products.below));
-    c.assume(!products.fit_without(W(0)));
-    const auto shortened = [&](const Wide<W>& product) {
-      return shed_bits<W>(high_word<W>(product), spec::narrow<W>(product), shed);
-    };
-    return products.fit_without(shed) && !products.fit_without(shed - 1) &&
-           products.result() == quotient(shortened(products.above), shortened(products.below));
-  });
-
   list.holds(
-      "period.target.error",
-      "Whatever the lost bits were, the target is never below the exact quotient, nor, up to 2^31, more than 1 above.",
+      "period.target.shed",
+      "Otherwise both shed the fewest bits that make them fit. If no divisor is left, the target is the largest word.",
       []<Word W>(Case<W>& c) {
-        // The exact ratio lies strictly between dividend / (divisor + 1) and (dividend + 1) / divisor.
-        const W dividend = c.word("dividend");
-        const W divisor = c.word("divisor");
-        c.assume(divisor != 0 && (dividend > ~W(0) >> 1 || divisor > ~W(0) >> 1));
-        const Wide<W> target = wide(dividend / divisor);
-        const Wide<W> covered = target * wide(divisor);
-        const Truth<W> small = target <= spec::range((word_bits<W>() - 1) >> 1);
-        return wide(dividend) < covered + wide(divisor) &&
-               spec::implies(small, covered + target <= wide(dividend) + wide(divisor) + 1);
+        const Products<W> products(c);
+        const W shed = bit_length(high_word<W>(products.above) | high_word<W>(products.below));
+        c.assume(!products.fit_without(W(0)));
+        const auto shortened = [&](const Wide<W>& product) {
+          return shed_bits<W>(high_word<W>(product), spec::narrow<W>(product), shed);
+        };
+        const W divisor = shortened(products.below);
+        return products.fit_without(shed) && !products.fit_without(shed - 1) &&
+               products.result() == select(divisor == 0, ~W(0), quotient(shortened(products.above), divisor));
       });
+
+  list.holds("period.target.error",
+             "Whatever the lost bits were, the target is never below an exact quotient that fits, nor, up to 2^31, "
+             "more than 1 above.",
+             []<Word W>(Case<W>& c) {
+               // The exact ratio lies strictly between dividend / (divisor + 1) and (dividend + 1) / divisor.
+               // With no divisor left it is the largest word, which is below no word and is not small.
+               const W dividend = c.word("dividend");
+               const W divisor = c.word("divisor");
+               c.assume(divisor != 0 && (dividend > ~W(0) >> 1 || divisor > ~W(0) >> 1));
+               const Wide<W> target = wide(dividend / divisor);
+               const Wide<W> covered = target * wide(divisor);
+               const Truth<W> small = target <= spec::range((word_bits<W>() - 1) >> 1);
+               return wide(dividend) < covered + wide(divisor) &&
+                      spec::implies(small, covered + target <= wide(dividend) + wide(divisor) + 1);
+             });
 
   list.holds("period.target.units", "The factors are the count and 10^9, over the time and the frequency.",
              []<Word W>(Case<W>& c) {

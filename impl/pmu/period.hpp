@@ -29,7 +29,7 @@ constexpr W shed_bits(Arg<W> high, Arg<W> low, Arg<W> shed) {
 }
 
 /// a * b / (c * d), rounded down. If a product needs more than a word, both lose the same low bits first.
-/// A divisor of 0 counts as 1.
+/// A divisor of 0 counts as 1; one that loses all its bits gives the largest word.
 template <Word W = u64>
 constexpr W divide_products(Arg<W> a, Arg<W> b, Arg<W> c, Arg<W> d) {
   const Halves<W> above = multiply_wide(a, b);
@@ -39,7 +39,7 @@ constexpr W divide_products(Arg<W> a, Arg<W> b, Arg<W> c, Arg<W> d) {
   const W shed = named("shed", bit_length(above_high | below_high));
   const W dividend = named("dividend", shed_bits<W>(above_high, above.low, shed));
   const W divisor = named("divisor", shed_bits<W>(below_high, below.low, shed));
-  return dividend / larger<W>(divisor, 1);
+  return select(shed != 0 && divisor == 0, ~W(0), dividend / larger<W>(divisor, 1));
 }
 
 /// The period that gives `frequency` samples a second, when `count` events took `nsec` nanoseconds.

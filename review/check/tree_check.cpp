@@ -18,6 +18,13 @@ namespace {
 /// Each costs two compiles. Perf's own headers have fewer users; for others the answer stays undecided.
 constexpr std::size_t most_users = 40;
 
+bool changes_debug_message(const FileChange& change) {
+  const auto is_one = [](const HunkLine& line) {
+    return line.kind != HunkLine::Kind::context && (contains(line.text, "_dbg(") || contains(line.text, "pr_debug("));
+  };
+  return std::ranges::any_of(change.hunks, [&](const Hunk& hunk) { return std::ranges::any_of(hunk.lines, is_one); });
+}
+
 class TreeCheck {
  public:
   TreeCheck(const Patch& patch, const Step& step, const std::set<std::string>& busy_files, const Workspace& workspace,
@@ -27,6 +34,8 @@ class TreeCheck {
       if (kind_of_file(change.path()) == FileKind::build_rules) changes_build_rules_ = true;
       const bool is_known = std::ranges::any_of(edits_, [&](const Edit& each) { return each.path() == change.path(); });
       if (is_judged(change.path()) && !is_known) edits_.emplace_back(change, step);
+      if (changes_debug_message(change))
+        tally_.assume("A debug message that the configuration leaves out is not compared.");
     }
   }
 

@@ -15,6 +15,8 @@ using Kind = Effect::Kind;
 
 /// Above the minimum period of any hardware, and below any maximum.
 constexpr std::uint64_t usual_period = 1024;
+/// A driver may serve a longer period in several parts of this length or more.
+constexpr std::uint64_t lowest_cap = std::uint64_t{1} << 30U;
 
 struct Arming {
   const Summary* run;
@@ -23,6 +25,7 @@ struct Arming {
   Term written;
   Term saved;
   Term happens;
+  Term width;
   Location location;
   bool limited_outside = false;
   bool also_counts = false;  ///< as a handler does: `left` is then what remains after its read
@@ -77,38 +80,31 @@ class ArmingClaims {
  public:
   ArmingClaims(Subject& subject, std::vector<Arming> sides)
       : subject_(subject), sides_(std::move(sides)), facts_(subject.counter_facts()) {
-    if (facts_.overflow_bit) {
-      width_ = word_constant(*facts_.overflow_bit);
-      return;
-    }
-    // The side that arms a usual period rightly shows the width.
-    for (const Arming& side : sides_) {
-      const Term mask = model::substitute(side.written, {{side.left, word_constant(usual_period)},
-                                                         {side.period, word_constant(usual_period)}}) +
-                        word_constant(usual_period - 1);
-      const Term width = width_of_mask(mask & readable_bits(side.written));
-      if (!width_ ||
-          subject.inquiry.never(premises(side, width) & is_usual_period(side.left, width) & ~on_time(side, width))) {
-        const bool first_is_right =
-            width_ && subject.inquiry.never(premises(sides_[0], width_) & is_usual_period(sides_[0].left, width_) &
-                                            ~on_time(sides_[0], width_));
-        if (!first_is_right) width_ = width;
-      }
+    for (Arming& side : sides_)
+      side.width = facts_.overflow_bit ? word_constant(*facts_.overflow_bit) : own_width(side);
+    Arming& before = sides_.front();
+    Arming& after = sides_.back();
+    if (before.width == after.width) return;
+    // The side that arms a usual period rightly shows the width. A new case may be a new kind of counter.
+    if (!is_right(after) || (is_right(before) && !adds_a_case(before.width, after.width))) {
+      after.width = before.width;
+    } else if (!is_right(before)) {
+      before.width = after.width;
     }
   }
 
   void state() {
     claim({"period.arming", "", "the counter overflows after the period that is left"}, [&](const Arming& side) {
-      const Term distance = (word_constant(0) - side.written) & spec::highest(word(width_)).value;
+      const Term distance = (word_constant(0) - side.written) & spec::highest(word(side.width)).value;
       Case found = base(side, "overflows after", distance, "events, not", side.left);
-      found.applies = found.applies & is_usual_period(side.left, width_);
-      found.fails = ~on_time(side, width_);
+      found.fails = mistimed(side.written, side.left, side.width);
       return found;
     });
     if (std::ranges::any_of(sides_, [](const Arming& side) { return !side.saved; })) return;
     claim({"period.start", "", "prev_count is the value that the counter starts from"}, [&](const Arming& side) {
       Case found = base(side, "leaves prev_count at", side.saved, "instead of", side.written);
-      found.fails = ~spec::counts_up(word(word_constant(0)), word(side.saved), word(side.written), word(width_)).value;
+      found.fails =
+          ~spec::counts_up(word(word_constant(0)), word(side.saved), word(side.written), word(side.width)).value;
       found.outputs.push_back(side.saved);
       return found;
     });
@@ -116,10 +112,10 @@ class ArmingClaims {
     if (facts_.overflow_bit || sides_.back().limited_outside) return;
     claim({"period.headroom", "", "the handler has a quarter of the counter's range or more to read it"},
           [&](const Arming& side) {
-            const Term highest = spec::highest(word(width_)).value;
+            const Term highest = spec::highest(word(side.width)).value;
             Case found = base(side, "leaves the handler", side.written & highest, "events, fewer than",
                               model::lshr(highest, word_constant(2)) + word_constant(1));
-            found.fails = ~spec::leaves_a_quarter(word(side.written), word(width_)).value;
+            found.fails = lacks_headroom(side.written, side.width);
             return found;
           });
   }
@@ -132,14 +128,21 @@ class ArmingClaims {
     subject_.claim(std::move(claim));
   }
 
-  Term premises(const Arming& side, Term width) const {
-    return side.happens & in_range(side.period, 1, longest_period) & in_range(width, narrowest_counter, 64) &
-           in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
+  Term premises(const Arming& side) const {
+    return side.happens & in_range(side.period, 1, longest_period) & in_range(side.width, narrowest_counter, 64) &
+           is_sampling(*side.run) & in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
            ~side.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject_, side.written);
   }
 
-  static Term on_time(const Arming& side, Term width) {
-    return spec::overflows_after(word(side.written), word(side.left), word(width)).value;
+  static Term own_width(const Arming& side) {
+    const Term usual = word_constant(usual_period);
+    const Term mask =
+        model::substitute(side.written, {{side.left, usual}, {side.period, usual}}) + usual - word_constant(1);
+    return width_of_mask(mask & readable_bits(side.written));
+  }
+
+  bool is_right(const Arming& side) const {
+    return subject_.inquiry.never(premises(side) & mistimed(side.written, side.left, side.width));
   }
 
   Case base(const Arming& side, const char* does, Term actual, const char* against, Term expected) const {
@@ -147,7 +150,7 @@ class ArmingClaims {
       return input != side.left && input != side.period &&
              nature_of(subject_.inquiry, subject_.setting, input) == Nature::other;
     };
-    const auto explain = [=, width = width_](Describer& values, Finding& finding) {
+    const auto explain = [=, width = side.width](Describer& values, Finding& finding) {
       finding.location = side.location;
       finding.counterexample = {{"width", values.show(width)}, {"written", values.show(side.written)}};
       values.list_inputs({side.written}, finding.counterexample);
@@ -158,18 +161,17 @@ class ArmingClaims {
                                     against, values.show(expected));
       finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
     };
-    return {.applies = premises(side, width_),
+    return {.applies = premises(side),
             .plausible = truth(side.also_counts || std::ranges::none_of(value_inputs(side.written), is_unknown)),
             .outputs = {side.written},
             .calls = {{side.run}},
-            .least = {width_, side.left},
+            .least = {side.width, side.left},
             .explain = explain};
   }
 
   Subject& subject_;
   std::vector<Arming> sides_;
   CounterFacts facts_;
-  Term width_;
 };
 
 void state(Subject& subject) {
@@ -191,9 +193,18 @@ bool concerns(const Program& program, const std::string& function) {
 
 }  // namespace
 
-Term is_usual_period(Term left, Term width) {
-  return model::ule(word_constant(usual_period), left) &
-         model::ule(left, model::lshr(spec::highest(word(width)).value, word_constant(2)));
+Term mistimed(Term start, Term left, Term width) {
+  const Term highest = spec::highest(word(width)).value;
+  const Term is_usual =
+      model::ule(word_constant(usual_period), left) & model::ule(left, model::lshr(highest, word_constant(2)));
+  const Term distance = (word_constant(0) - start) & highest;
+  const Term is_capped = model::ule(word_constant(lowest_cap), distance) & model::ule(distance, left);
+  return is_usual & ~is_capped & ~spec::overflows_after(word(start), word(left), word(width)).value;
+}
+
+Term lacks_headroom(Term start, Term width) {
+  const Term ever_overflows = model::ult(~start & spec::highest(word(width)).value, word_constant(longest_period));
+  return ever_overflows & ~spec::leaves_a_quarter(word(start), word(width)).value;
 }
 
 Term masks_fit_a_counter(Subject& subject, Term value) {

@@ -29,8 +29,10 @@ extern const Contract filter_contract;
 extern const Contract register_contract;
 extern const Contract defined_contract;
 
-/// No hardware raises or cuts such a period.
-Term is_usual_period(Term left, Term width);
+/// A counter that is given `start` misses a period that no hardware would raise or cut.
+Term mistimed(Term start, Term left, Term width);
+/// It overflows within the longest period, and then leaves the handler less than a quarter of its range.
+Term lacks_headroom(Term start, Term width);
 /// Each mask that `value` is made with is that of a counter which samples.
 Term masks_fit_a_counter(Subject& subject, Term value);
 /// Whether `arming_contract` can judge the run, which `start_value_contract` then leaves alone.

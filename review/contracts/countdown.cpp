@@ -15,8 +15,7 @@ std::optional<Case> state_case(const Summary& run) {
   const Term added = added_to(run, counts[0]->access);
   const Term expected = run.initially(left) - added;
   const Term actual = run.finally(left);
-  Term stores = model::truth(false);
-  for (const Effect* store : lefts) stores = stores | store->guard;
+
   const auto explain = [=, found = run.initially(left), location = lefts.back()->location](Describer& values,
                                                                                            Finding& finding) {
     finding.location = location;
@@ -30,7 +29,7 @@ std::optional<Case> state_case(const Summary& run) {
   };
   // Once the period is over, a read may start the next.
   const Term within_period = in_range(run.initially(left), 1, longest_period) & model::ult(added, run.initially(left));
-  return Case{.applies = run.returns & ~run.trapped() & stores & within_period,
+  return Case{.applies = run.returns & ~run.trapped() & is_sampling(run) & within_period,
               .fails = model::ne(actual, expected),
               .outputs = {actual},
               .least = {added, run.initially(left)},

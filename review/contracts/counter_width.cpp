@@ -25,6 +25,7 @@ void CounterClaims::keep_whole_reading(Term old_width) {
   const Term readable = readable_bits(after.value);
   if (readable == readable_bits(before.value)) return;
   const Term kept = width_of_mask(readable);
+  if (adds_a_case(readable_bits(before.value), readable)) return;
   const Term loses = model::ult(kept, old_width) & spec::fits(word(after.previous), word(kept)).value &
                      model::eq(before.delta, expected(after, kept)) & ~is_exact(after, kept);
   if (inquiry_.never(premises(before, old_width) & premises(after, kept) & loses)) return;
@@ -67,6 +68,8 @@ void CounterClaims::compare_units(Term old_width, Term new_width) {
 }
 
 Term CounterClaims::departure(Term old_width, Term new_width) const {
+  // A new case may be a new kind of counter.
+  if (adds_a_case(old_width, new_width)) return truth(false);
   // A width that the device reports beats a constant.
   const bool was_reported = !value_inputs(old_width).empty() || !masks_of(readings_.front()).empty();
   const bool is_reported = !value_inputs(new_width).empty() || !masks_of(readings_.back()).empty();

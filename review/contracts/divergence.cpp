@@ -32,7 +32,8 @@ std::vector<const Effect*> unmatched(std::span<const Effect* const> a, std::span
   std::size_t i = 0;
   std::size_t j = 0;
   if (a.size() * b.size() <= largest_alignment) {
-    for (const auto& [in_a, in_b] : common_subsequence(a, b, identical)) {
+    for (const auto& [in_a, in_b] :
+         common_subsequence(a, b, [](const Effect* x, const Effect* y) { return identical(*x, *y); })) {
       while (j < in_b) found.push_back(b[j++]);
       while (i < in_a) found.push_back(a[i++]);
       ++i, ++j;

@@ -40,6 +40,15 @@ bool reads_counter_first(const Summary& run) {
   });
 }
 
+Term is_sampling(const Summary& run) {
+  Term samples = model::truth(true);
+  for (const Access& load : run.loads) {
+    if (load.label->field == period_field || load.label->field == asked_period_field)
+      samples = samples & ~model::is_zero(run.initially(load));
+  }
+  return samples;
+}
+
 Term added_to(const Summary& run, const Access& total) {
   const Term found = run.initially(total);
   return model::substitute(run.finally(total), {{found, model::constant(0, found.width())}});

@@ -11,6 +11,7 @@ namespace pmu::review::inline symbolic {
 inline constexpr const char* count_field = "perf_event.count";
 inline constexpr const char* previous_field = "hw_perf_event.prev_count";
 inline constexpr const char* period_field = "hw_perf_event.sample_period";
+inline constexpr const char* asked_period_field = "perf_event_attr.sample_period";
 inline constexpr const char* left_field = "hw_perf_event.period_left";
 
 bool updates_count(const Program& program, const std::string& function);
@@ -21,6 +22,8 @@ std::vector<const Effect*> stores_to(const Summary& run, std::string_view field)
 std::optional<Access> access_to(const Summary& run, std::string_view field);
 /// Whether it takes its reading before it loads the earlier one, which an exchange is then to replace.
 bool reads_counter_first(const Summary& run);
+/// The event has a sampling period, wherever the run looks for one.
+Term is_sampling(const Summary& run);
 /// What a run leaves in `total` if it finds 0 there.
 Term added_to(const Summary& run, const Access& total);
 

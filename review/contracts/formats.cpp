@@ -137,7 +137,7 @@ Finding holds(const Program& program, const std::string& function) {
 }
 
 /// With no old code to go by, only a field that is cut short counts: bits in no field are not judged.
-std::vector<Finding> check_alone(Side& side, Status failure) {
+std::vector<Finding> check_alone(Side& side, Status failure, const std::map<std::string, Advertised>& fields) {
   std::vector<Finding> findings;
   const std::vector<std::string> extractors = side.extractors();
   // What a private getter returns may yet be cut down by its callers, whose runs include it.
@@ -149,7 +149,7 @@ std::vector<Finding> check_alone(Side& side, Status failure) {
     return !function.exported && !function.address_taken && !callers.empty() && std::ranges::all_of(callers, is_listed);
   });
   std::string agreeing;
-  for (const auto& [key, field] : side.fields) {
+  for (const auto& [key, field] : fields) {
     u64 covered = 0;
     std::optional<std::pair<std::string, Format>> partial;
     for (const std::string& function : functions) {
@@ -167,6 +167,17 @@ std::vector<Finding> check_alone(Side& side, Status failure) {
   }
   if (findings.empty() && !agreeing.empty() && side.unread.empty()) findings.push_back(holds(side.program, agreeing));
   return findings;
+}
+
+/// Each set of bits is then still some field, so only the hardware's manual can tell which.
+bool takes_anothers_bits(const Side& after, const Format& old_field, const Format& field, const Formats& was,
+                         const Formats& is) {
+  if (!has(was, old_field)) return false;
+  if (old_field != field) return was == is && has(is, field);
+  const auto is_new_field = [&](const auto& entry) {
+    return has(is, entry.second.format) && !has(was, entry.second.format);
+  };
+  return !has(is, field) && was.size() == 1 && is.size() == 1 && std::ranges::any_of(after.fields, is_new_field);
 }
 
 std::vector<Finding> check_change(Side& before, Side& after, const Changes& changes) {
@@ -193,7 +204,16 @@ std::vector<Finding> check_change(Side& before, Side& after, const Changes& chan
       const bool agreed = has(was, old_field.format);
       const bool agrees = has(is, field.format);
       if (agrees && agreeing.empty()) agreeing = function;
-      if (agreed == agrees) continue;
+      if (takes_anothers_bits(after, old_field.format, field.format, was, is)) {
+        findings.push_back(
+            {.property = property,
+             .function = function,
+             .clause = field.name,
+             .location = after.program.function(function)->location,
+             .summary = field.name + " and another field seem to change places, in sysfs or in the code alone"});
+        reported.insert(key);
+      }
+      if (agreed == agrees || reported.contains(key)) continue;
       const auto misfit = agreed ? after.misfit(field.format, is, old_field.format, was)
                                  : before.misfit(old_field.format, was, field.format, is);
       if (!misfit) continue;
@@ -201,6 +221,14 @@ std::vector<Finding> check_change(Side& before, Side& after, const Changes& chan
                                 : before.show(function, old_field, *misfit, Status::fixed));
       reported.insert(key);
     }
+  }
+  std::map<std::string, Advertised> new_fields = after.fields;
+  std::erase_if(new_fields, [&](const auto& entry) {
+    return std::ranges::any_of(before.fields, [&](const auto& old) { return old.second.name == entry.second.name; });
+  });
+  if (!new_fields.empty()) {
+    std::ranges::copy_if(check_alone(after, Status::introduced, new_fields), std::back_inserter(findings),
+                         [](const Finding& each) { return each.status != Status::holds; });
   }
   if (!after.unread.empty()) {
     findings.push_back({.property = property,
@@ -217,7 +245,8 @@ std::vector<Finding> check_change(Side& before, Side& after, const Changes& chan
 std::vector<Finding> check_formats(Program* before, Program& after, const Changes* changes, bool for_patch) {
   Side new_side(after);
   if (new_side.fields.empty()) return {};
-  if (before == nullptr) return check_alone(new_side, for_patch ? Status::introduced : Status::refuted);
+  if (before == nullptr)
+    return check_alone(new_side, for_patch ? Status::introduced : Status::refuted, new_side.fields);
   Side old_side(*before);
   return check_change(old_side, new_side, *changes);
 }

@@ -34,13 +34,17 @@ Case state_case(Subject& subject, const Program& program, const std::string& rea
        }});
   Term calls = truth(false);
   Term flagged = truth(false);
+  Term flags = truth(false);
+  std::string incomplete;
   bool ever_flagged = false;
   Location location;
   for (const Effect& call : run.effects) {
     if (call.channel != reader) continue;
     location = call.location;
     calls = calls | call.guard;
-    // A flag that is worked out may well be the overflow status.
+    flags = flags | (call.guard & call.arguments.back());
+    if (!call.arguments.back().is_constant())
+      incomplete = "the flag is worked out, and may or may not be the overflow status";
     if (call.arguments.back().is_true()) flagged = flagged | call.guard;
     ever_flagged |= !call.arguments.back().is_false();
   }
@@ -53,9 +57,10 @@ Case state_case(Subject& subject, const Program& program, const std::string& rea
   };
   return {.applies = calls,
           .fails = is_handler ? truth(!ever_flagged) : flagged,
-          .outputs = {flagged},
+          .outputs = {flags},
           .calls = {{&run}},
-          .explain = explain};
+          .explain = explain,
+          .incomplete = incomplete};
 }
 
 void state(Subject& subject) {

@@ -11,9 +11,7 @@ using model::truth;
 
 constexpr std::string_view period_setter = "perf_event_period";
 
-bool is_period_field(const std::string& field) {
-  return field == "perf_event_attr.sample_period" || field == period_field;
-}
+bool is_period_field(const std::string& field) { return field == asked_period_field || field == period_field; }
 
 /// A period that the function works out itself, and does not merely copy.
 Term computed_period(const Effect& effect) {

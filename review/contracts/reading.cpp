@@ -81,6 +81,15 @@ model::Substitution copies_of_previous(Subject& subject, Term updating, Term pre
   return copies;
 }
 
+bool counts_in_two_ways(Subject& subject, const Reading& reading) {
+  Term saves = truth(false);
+  for (const Effect* store : stores_to(*reading.run, previous_field)) saves = saves | store->guard;
+  const Term ignores = over_choices(
+      reading.added, [&](Term added) { return truth(!added.is_constant() && !depends_on(added, reading.previous)); });
+  return !saves.is_false() && !ignores.is_false() &&
+         subject.inquiry.sometimes(reading.run->returns & reading.accumulates & ignores & ~saves);
+}
+
 model::Substitution reading_as(const Reading& reading, std::uint64_t value) {
   model::Substitution fixed;
   for (const Term source : reading.sources) fixed[source] = constant(value, source.width());
@@ -210,6 +219,8 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   const auto counting = [&](Term added) { return only_when_inactive && added.is(0) ? Term() : added; };
   reading.delta = unscaled(over_settings(reading.added, counted, counting), counted);
 
+  if (reading.previous && counts_in_two_ways(subject, reading))
+    reading.unclear = "it keeps an earlier reading for only some of its counters";
   const auto elsewhere = [&](const Effect* update) { return update->access.address != count.address; };
   if (std::ranges::any_of(updates, elsewhere)) reading.unclear = "it updates the counts of several events";
   if (reading.count.op() != Op::input || (reading.previous && reading.previous.op() != Op::input))

@@ -51,6 +51,22 @@ model::Substitution other_event_for(World& world, Term written, Source source) {
   return other;
 }
 
+/// What a read gives if the register began as all ones, after the writes to it that are like `write`.
+Term fullest(const Summary& run, const Effect& read, const Effect& write) {
+  const auto place_of = [](const Effect& each) {
+    return each.kind == Effect::Kind::assembly ? Term() : each.arguments[0];
+  };
+  const unsigned width = read.result.width();
+  Term held = constant(~Bits(0), width);
+  model::Substitution earlier_reads;
+  for (const Effect* each = run.effects.data(); each != &read; ++each) {
+    if (each->channel == read.channel && place_of(*each) == place_of(read)) earlier_reads[each->result] = held;
+    if (each->channel == write.channel && place_of(*each) == place_of(write))
+      held = model::ite(each->guard, model::resize(substitute(each->arguments.back(), earlier_reads), width), held);
+  }
+  return held;
+}
+
 std::vector<Update> updates_of(World& world, const Summary& run, Source source) {
   std::vector<Update> updates;
   for (const Effect& write : run.effects) {
@@ -66,7 +82,7 @@ std::vector<Update> updates_of(World& world, const Summary& run, Source source) 
                                      : read.kind == Effect::Kind::device_read && read.arguments[0] == place;
       if (!same_register || &read > &write || !depends_on(written, read.result)) continue;
       const Term clean = substitute(written, {{read.result, constant(0, read.result.width())}});
-      const Term dirty = substitute(written, {{read.result, constant(~Bits(0), read.result.width())}});
+      const Term dirty = substitute(written, {{read.result, fullest(run, read, write)}});
       model::Substitution other = other_event_for(world, clean, source);
       if (other.empty()) continue;
       // Only an event that writes the same register in the same way counts.

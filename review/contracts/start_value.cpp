@@ -42,7 +42,8 @@ Writes writes_of(const Summary& run) {
 Term value_of(const Effect& write) { return model::resize(write.arguments.back(), 64); }
 
 bool go_to_one_place(const Effect& a, const Effect& b) {
-  return a.channel == b.channel && a.target == b.target &&
+  return (a.channel == b.channel || (a.kind == Effect::Kind::device_write && a.kind == b.kind)) &&
+         a.target == b.target &&
          std::equal(a.arguments.begin(), a.arguments.end() - 1, b.arguments.begin(), b.arguments.end() - 1);
 }
 
@@ -63,8 +64,10 @@ Term in_own_terms(World& world, Term width, Term own) {
 /// One side's store to prev_count.
 struct Start {
   const Summary* run;
-  const Effect* save;  ///< null if it leaves prev_count as it is
+  const Effect* save;  ///< null if there is none
+  Term saves;
   Term saved;
+  Term found;  ///< what prev_count stays where it saves nothing
   std::optional<Reading> reader;
   Writes writes;
   /// With no read function to go by, the bits that any counter has.
@@ -78,8 +81,7 @@ struct Start {
 
 Term premises(Subject& subject, const Start& start, Term numbers) {
   World& world = subject.world();
-  Term applies = (start.save != nullptr ? start.save->guard : start.run->returns) &
-                 in_range(start.width, narrowest_counter, 64) & ~start.run->trapped(Trap::Kind::shift) &
+  Term applies = in_range(start.width, narrowest_counter, 64) & ~start.run->trapped(Trap::Kind::shift) &
                  masks_fit_a_counter(subject, numbers);
   for (const Term input : value_inputs(numbers | start.width, true)) {
     const std::string& field = world.find(input)->label->field;
@@ -105,8 +107,14 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
   const auto saves = stores_to(run, previous_field);
   if (saves.size() > 1 || previous.size != 8) return std::nullopt;
   const Effect* save = saves.empty() ? nullptr : saves[0];
-  Start start{&run, save, save != nullptr ? save->arguments[0] : run.initially(previous),
-              reader_of(subject, *run.program), writes_of(run)};
+  const Term found = run.initially(previous);
+  Start start{&run,
+              save,
+              save != nullptr ? save->guard : truth(false),
+              save != nullptr ? save->arguments[0] : found,
+              found,
+              reader_of(subject, *run.program),
+              writes_of(run)};
   Term numbers = start.saved;
   for (const Effect* write : start.writes) {
     const auto is_saved = [&](Term input) { return depends_on(start.saved, input); };
@@ -129,7 +137,7 @@ Writes counter_writes(Subject& subject, const Start& start, const Start& other) 
   };
   Writes found = start.writes;
   std::erase_if(found, [&](const Effect* write) {
-    const Term happens = start.applies & write->guard;
+    const Term happens = start.applies & start.saves & write->guard;
     return (by_chance && !is_read(*write)) || subject.inquiry.plainly_never(happens) ||
            !subject.inquiry.never(happens & ~start.agrees(*write));
   });
@@ -137,7 +145,7 @@ Writes counter_writes(Subject& subject, const Start& start, const Start& other) 
 }
 
 Case base(const Start& start, const char* against, Term expected) {
-  const Term actual = start.saved & spec::highest(word(start.width)).value;
+  const Term actual = model::ite(start.saves, start.saved, start.found) & spec::highest(word(start.width)).value;
   const auto explain = [=](Describer& values, Finding& finding) {
     if (start.save != nullptr) finding.location = start.save->location;
     finding.counterexample = {{"width", values.show(start.width)}};
@@ -145,11 +153,11 @@ Case base(const Start& start, const char* against, Term expected) {
     add_value(finding.counterexample, "expected", values.show(expected));
     add_value(finding.counterexample, "actual", values.show(actual));
     finding.summary = fmt::format("{} {}: prev_count {} at {}, {} {}", start.reader ? "width" : "any width from",
-                                  values.show(start.width), start.save != nullptr ? "starts" : "is left",
+                                  values.show(start.width), values(start.saves) != 0 ? "starts" : "is left",
                                   values.show(actual), against, values.show(expected));
     finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
   };
-  return {.applies = start.applies,
+  return {.applies = start.applies & start.saves,
           .outputs = {start.saved, expected},
           .calls = {{start.run}},
           .least = {start.width},
@@ -159,24 +167,7 @@ Case base(const Start& start, const char* against, Term expected) {
 Case headroom(const Start& start) {
   const Term quarter = model::lshr(spec::highest(word(start.width)).value, word_constant(2)) + word_constant(1);
   Case side = base(start, "which leaves the handler fewer events than", quarter);
-  side.fails = ~spec::leaves_a_quarter(word(start.saved), word(start.width)).value;
-  return side;
-}
-
-Case agreement(const Start& start, const Writes& to_counter) {
-  Term written = start.saved;
-  Term any = truth(false);
-  Term agreed = truth(false);
-  for (const Effect* write : start.writes) {
-    if (std::ranges::none_of(to_counter, [&](const Effect* known) { return go_to_one_place(*known, *write); }))
-      continue;
-    written = model::ite(write->guard, value_of(*write), written);
-    any = any | write->guard;
-    agreed = agreed | (write->guard & start.agrees(*write));
-  }
-  Case side = base(start, "but the counter at", written & spec::highest(word(start.width)).value);
-  side.applies = side.applies & any;
-  side.fails = ~agreed;
+  side.fails = lacks_headroom(start.saved, start.width);
   return side;
 }
 
@@ -184,19 +175,8 @@ Case agreement(const Start& start, const Writes& to_counter) {
 Case on_time(const Start& start, Term left) {
   const Term highest = spec::highest(word(start.width)).value;
   Case side = base(start, "but for the period that is left it must be", (word_constant(0) - left) & highest);
-  side.applies = side.applies & is_usual_period(left, start.width);
-  side.fails = ~spec::overflows_after(word(start.saved), word(left), word(start.width)).value;
-  return side;
-}
-
-/// The old code gave the counter what it saved, and the new code writes less.
-Case unwritten(const Start& start, const Case& old_case) {
-  Case side = base(start, "but the counter is not written, and may be at",
-                   (start.saved + word_constant(1)) & spec::highest(word(start.width)).value);
-  side.applies = side.applies & old_case.applies;
-  // A counter may be reset to 0 in other ways.
-  side.fails = ~model::is_zero(start.saved);
-  for (const Effect* write : start.writes) side.fails = side.fails & ~(write->guard & start.agrees(*write));
+  side.applies = side.applies & is_sampling(*start.run);
+  side.fails = mistimed(start.saved, left, start.width);
   return side;
 }
 
@@ -214,19 +194,71 @@ bool may_be_done_elsewhere(const Subject& subject) {
          std::ranges::any_of(setting.after->callers(subject.name()), sets_previous);
 }
 
+/// What the counter is last given. `to_counter` may name several places, as where one counter is special.
+struct Given {
+  Term value;
+  Term happens = truth(false);
+  Term agrees = truth(false);
+};
+
+Given given_by(const Start& start, const Writes& to_counter) {
+  Given given{start.saved};
+  for (const Effect* place : to_counter) {
+    Term agrees = truth(false);
+    for (const Effect* write : start.writes) {
+      if (!go_to_one_place(*place, *write)) continue;
+      given.value = model::ite(write->guard, value_of(*write), given.value);
+      given.happens = given.happens | write->guard;
+      agrees = model::ite(write->guard, start.agrees(*write), agrees);
+    }
+    given.agrees = given.agrees | agrees;
+  }
+  return given;
+}
+
+Case agreement(const Start& start, const Given& given) {
+  // A counter that is not written may hold anything.
+  const Term held = model::ite(given.happens, given.value, start.saved + word_constant(1));
+  Case side = base(start, "but the counter at", held & spec::highest(word(start.width)).value);
+  side.applies = side.applies & given.happens;
+  side.fails = ~given.agrees;
+  return side;
+}
+
 void claim_agreement(Subject& subject, const Start& before, const Start& after) {
   Writes to_counter = counter_writes(subject, before, after);
   if (to_counter.empty()) to_counter = counter_writes(subject, after, before);
+  const auto is_known_place = [&](const Effect* write) {
+    return std::ranges::any_of(before.writes, [&](const Effect* old) { return go_to_one_place(*old, *write); });
+  };
+  const auto changes_size = [&](const Effect* write) {
+    return std::ranges::count(before.writes, write->channel, &Effect::channel) == 0;
+  };
+  const bool has_new_place = !std::ranges::all_of(after.writes, is_known_place);
+  // The counter may now be written in halves.
+  if (has_new_place && std::ranges::any_of(after.writes, [&](const Effect* write) {
+        return is_known_place(write) && changes_size(write);
+      }))
+    return;
+
+  const Given given = given_by(after, to_counter);
   Claim claim{.property = "period.start",
               .meaning = "prev_count is the value that the counter starts from",
-              .before = agreement(before, to_counter),
-              .after = agreement(after, to_counter),
+              .before = agreement(before, given_by(before, to_counter)),
+              .after = agreement(after, given),
               .only_if_kept = true};
-  const bool writes_less = after.writes.size() < before.writes.size() && subject.inquiry.never(claim.after.applies);
-  if ((writes_less || after.save == nullptr) && may_be_done_elsewhere(subject)) return;
-  if (writes_less) claim.after = unwritten(after, *claim.before);
-  // That the low bits agree proves nothing of the others, nor does a write that is not there.
-  const bool can_hold = before.reader && after.reader && !writes_less;
+  if (!may_be_done_elsewhere(subject)) {
+    const Term unsaved =
+        given.happens & ~after.saves &
+        ~spec::counts_up(word(word_constant(0)), word(after.found), word(given.value), word(after.width)).value;
+    // A counter may be reset to 0 in other ways.
+    const Term unwritten = after.saves & ~given.happens & ~model::is_zero(after.saved) & truth(!has_new_place);
+    const Term dropped = after.applies & claim.before->applies & (unsaved | unwritten);
+    claim.after.applies = claim.after.applies | dropped;
+    claim.after.fails = claim.after.fails | dropped;
+  }
+  // That the low bits agree proves nothing of the others.
+  const bool can_hold = before.reader && after.reader && !arms_visibly(*after.run);
   if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
     subject.claim(std::move(claim));
 }
@@ -237,12 +269,13 @@ void state(Subject& subject) {
   const Summary& new_run = *subject.runs().back();
   std::optional<Access> previous = access_to(old_run, previous_field);
   if (!previous) previous = access_to(new_run, previous_field);
-  if (!previous || arms_visibly(new_run)) return;
+  if (!previous) return;
   const std::optional<Start> before = start_of(subject, old_run, *previous);
   const std::optional<Start> after = start_of(subject, new_run, *previous);
   if (!before || !after) return;
   claim_agreement(subject, *before, *after);
-  if (!before->reader || !after->reader || before->save == nullptr || after->save == nullptr) return;
+  if (arms_visibly(new_run) || !before->reader || !after->reader || before->save == nullptr || after->save == nullptr)
+    return;
   subject.claim({.property = "period.headroom",
                  .meaning = "the handler has a quarter of the counter's range or more to read it",
                  .before = headroom(*before),

@@ -1,6 +1,7 @@
 #include "review/contracts/terms.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 namespace pmu::review::inline symbolic {
@@ -25,6 +26,22 @@ std::vector<Term> value_inputs(Term term, bool with_conditions) {
 }
 
 bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
+
+bool adds_a_case(Term older, Term newer) {
+  const auto tests_in = [](Term root) {
+    std::set<std::uint32_t> tests;
+    for (const Term term : model::subterms_outside_inputs(root)) {
+      const model::Op op = term.op();
+      const bool joins =
+          op == model::Op::bit_and || op == model::Op::bit_or || op == model::Op::bit_not || op == model::Op::ite;
+      if (term.width() == 1 && !joins && !term.is_constant()) tests.insert(term.id());
+    }
+    return tests;
+  };
+  const auto old_tests = tests_in(older);
+  const auto new_tests = tests_in(newer);
+  return new_tests.size() > old_tests.size() && std::ranges::includes(new_tests, old_tests);
+}
 
 Term is_low_mask(Term value) {
   return ~model::is_zero(value) & model::is_zero(value & (value + model::constant(1, value.width())));

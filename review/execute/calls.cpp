@@ -16,6 +16,12 @@ bool has_few_targets(Term target, unsigned depth) {
   return depth > 0 && (has_few_targets(target[1], depth - 1) || has_few_targets(target[2], depth - 1));
 }
 
+bool takes_lock(const llvm::CallBase& call, llvm::StringRef name) {
+  return !call.arg_empty() && call.getArgOperand(0)->getType()->isPointerTy() &&
+         ((name.starts_with("_raw_") && name.contains("_lock")) || name.starts_with("mutex_lock") ||
+          name.starts_with("down_read") || name.starts_with("down_write"));
+}
+
 /// The field that a pointer is as the function found it; null for any other pointer.
 const Label* field_of(const World& world, Term pointer) {
   const Input* input = world.find(pointer);
@@ -149,6 +155,8 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
     }
     return invoke(callee, std::move(arguments), descend(frame_->calls, &call));
   }
+  // A guard() tests its lock for null only when it lets go.
+  if (facts == nullptr && takes_lock(call, name)) access_to(value_of(*call.getArgOperand(0)), 1);
   const bool writes = facts != nullptr ? program_.writes_memory(name) : outside_call_writes(call);
   Effect effect{.kind = Effect::Kind::call,
                 .channel = name,

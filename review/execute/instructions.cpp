@@ -42,6 +42,16 @@ Term compare(llvm::CmpInst::Predicate predicate, Term a, Term b) {
   }
 }
 
+/// As the address of a member is, which is never null.
+bool is_inside_an_object(const World& world, Term address) {
+  const Pointer parts = world.split(address);
+  if (parts.object != nullptr) return true;
+  return parts.stem && parts.offset != 0 && llvm::any_of(model::summands(parts.stem), [&](Term part) {
+           const Input* input = world.find(part);
+           return input != nullptr && input->label->is_pointer;
+         });
+}
+
 bool is_library_code(const llvm::DILocation* location) {
   return location == nullptr || location->getFilename().contains("include/") ||
          location->getFilename().contains("models/");
@@ -184,7 +194,10 @@ Executor::Value Executor::compute(const llvm::User& operation) {
     case Instruction::GetElementPtr: return step_pointer(llvm::cast<llvm::GEPOperator>(operation));
     case Instruction::ICmp: {
       const Term a = state_.path.narrowed(operand(0).term);
-      return {compare(llvm::cast<llvm::ICmpInst>(operation).getPredicate(), a, state_.path.narrowed(operand(1).term))};
+      const Term b = state_.path.narrowed(operand(1).term);
+      const bool is_settled =
+          operation.getOperand(0)->getType()->isPointerTy() && b.is(0) && is_inside_an_object(world_, a);
+      return {compare(llvm::cast<llvm::ICmpInst>(operation).getPredicate(), is_settled ? world_.address(1) : a, b)};
     }
     case Instruction::Select: {
       const Term condition = state_.path.narrowed(operand(0).term);

@@ -12,12 +12,19 @@ namespace {
 /// Beyond this many pairs of tokens, all changed tokens count as novel.
 constexpr std::size_t most_pairs = 4'000'000;
 
-std::vector<Token*> changed_tokens(Item& item) {
-  std::vector<Token*> tokens;
+struct Changed {
+  Token* token;
+  bool is_member;  ///< and so not the variable of the same name
+};
+
+std::vector<Changed> changed_tokens(Item& item) {
+  std::vector<Changed> tokens;
   for (Stretch& stretch : item.body) {
+    bool after_arrow = false;
     for (Token& token : stretch.tokens) {
       token.novel = token.changed;
-      if (token.changed) tokens.push_back(&token);
+      if (token.changed) tokens.push_back({&token, after_arrow});
+      after_arrow = token.is_any({".", "->"});
     }
   }
   return tokens;
@@ -61,11 +68,14 @@ void find_flags(Piece& piece) {
 }  // namespace
 
 void mark_novel(Item& before, Item& after) {
-  const std::vector<Token*> left = changed_tokens(before);
-  const std::vector<Token*> right = changed_tokens(after);
+  const std::vector<Changed> left = changed_tokens(before);
+  const std::vector<Changed> right = changed_tokens(after);
   if (left.size() * right.size() > most_pairs) return;
-  const auto alike = [](const Token& a, const Token& b) { return a.is(b.text); };
-  for (const auto& [i, j] : common_subsequence(left, right, alike)) left[i]->novel = right[j]->novel = false;
+  const auto alike = [](const Changed& a, const Changed& b) {
+    return a.token->is(b.token->text) && a.is_member == b.is_member;
+  };
+  for (const auto& [i, j] : common_subsequence(left, right, alike))
+    left[i].token->novel = right[j].token->novel = false;
 }
 
 std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Surroundings& around,

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "review/fragment/doubts.hpp"
 #include "review/fragment/handover.hpp"
-#include "review/fragment/mend.hpp"
 
 namespace pmu::review::fragment {
 namespace {
@@ -17,7 +17,7 @@ Names unknown_integers(const Piece& piece, bool wide) {
   Names names;
   for (const Shape& shape : piece.shapes.all()) {
     const Shape& root = shape.root();
-    if (root.kind != Shape::Kind::unknown || shape.spelling.empty() || (root.wide != Wide::no_sign) != wide) continue;
+    if (root.kind != Shape::Kind::unknown || shape.spelling.empty() || (root.wide != Wide::unknown) != wide) continue;
     const Symbol* function = piece.symbol(shape.spelling.substr(0, shape.spelling.find('(')));
     if (function == nullptr ? shape.spelling != "the result" : !function->acts) names.insert(shape.spelling);
   }
@@ -43,7 +43,7 @@ void StandInList::add(const Piece& piece, const StandIns& stand_ins) {
   for (const auto& [hook, names] : variables_left_unset(piece.on(Side::after))) {
     add("An unseen line sets what is unset", {names.begin(), names.end()});
   }
-  if (std::ranges::count(piece.on(Side::after).main.hooks, seam::gap, &Hook::name) != 0) {
+  if (has_gap(piece)) {
     add("A difference or finding takes the lines between hunks to change nothing else",
         {piece.on(Side::after).main.name});
   }

@@ -59,6 +59,13 @@ bool blames(const Finding& finding) {
   return finding.status == Status::introduced || finding.status == Status::remains;
 }
 
+/// Whether the old code's shown lines store to prev_count.
+bool shows_saving(const Piece& piece) {
+  return std::ranges::any_of(piece.on(Side::before).main.tokens, [](const Token& token) {
+    return token.is("local64_set") || token.text.ends_with("xchg");
+  });
+}
+
 /// With no finding on the property, an unnamed one that holds.
 Finding gravest(const Judgement& judgement, const std::string& property) {
   for (const Status status : {Status::introduced, Status::remains, Status::undecided, Status::fixed, Status::holds}) {
@@ -176,6 +183,8 @@ class Panel {
       // Unseen lines usually keep operands in range, and an unknown input stands for more than they let through.
       if (finding.status == Status::introduced && bounds_are_shown(piece_, finding.location.line)) return;
       leave_undecided(finding, "the range of the operands is needed: " + finding.summary);
+    } else if (finding.property.starts_with("counter.") && has_gap(piece_) && !shows_saving(piece_)) {
+      leave_undecided(finding, "the lines between the hunks are needed: " + finding.summary);
     } else if (!doubts_.stand_ins.partial) {
       return;
     } else if (const std::string input = new_input(piece_); finding.status == Status::introduced && !input.empty()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "review/fragment/mend.hpp"
+#include "review/fragment/spellings.hpp"
 #include "review/fragment/types.hpp"
 
 namespace pmu::review::fragment {
@@ -25,6 +26,10 @@ bool has_substance(TokenSpan tokens) {
   return !std::ranges::all_of(tokens, [](const Token& token) {
     return token.is_any({"0", "1", "0UL", "0LL", "0ULL", "true", "false", "NULL", "(", ")", "{", "}", ";", ","});
   });
+}
+
+bool is_telling_number(const Token& token) {
+  return token.kind == Token::Kind::number && (has_substance({&token, 1}) || token.is("1"));
 }
 
 /// The novelties of one side, weighed against what stands in their place on the other.
@@ -61,6 +66,8 @@ class Comparison {
       } else if (const Use* alias =
                      is_input(use) ? novel_opposite([&](const Use& u) { return is_input(u); }) : nullptr) {
         doubts.of_change.push_back("unseen lines may give " + use.name + " the value of " + alias->name);
+      } else if (use.kind == Use::Kind::variable && is_input(use) && any_of(opposite_.novel, is_telling_number)) {
+        doubts.of_change.push_back(use.name + " may be a constant, whose value is needed");
       }
     }
     for (const Hook& hook : own_.main.hooks) {
@@ -174,6 +181,10 @@ void weigh_declarations(const Piece& piece, Doubts& doubts) {
 
 }  // namespace
 
+bool has_gap(const Piece& piece) {
+  return std::ranges::count(piece.on(Side::after).main.hooks, seam::gap, &Hook::name) != 0;
+}
+
 Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
   Doubts doubts;
   for (const Symbol& symbol : piece.symbols) {
@@ -190,6 +201,7 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
   before.add_redefinitions(doubts, reshaped);
   after.add_redefinitions(doubts, reshaped);
   weigh_declarations(piece, doubts);
+  for (const Version& version : piece.versions) weigh_spellings(piece, version, doubts);
   return doubts;
 }
 

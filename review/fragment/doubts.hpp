@@ -15,6 +15,9 @@ struct Doubts {
 /// `reshaped` are the names whose own definitions the patch changes in a way that cannot be followed.
 Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped);
 
+/// Whether lines between two hunks of the function are not shown.
+bool has_gap(const Piece& piece);
+
 /// Whether the shown lines tell enough of the operands on this line to blame the patch for undefined behaviour there.
 bool bounds_are_shown(const Piece& piece, unsigned line);
 

@@ -78,6 +78,7 @@ std::map<const Hook*, std::vector<std::string>> variables_left_unset(const Versi
     }
     if (setter != nullptr) unset[setter].push_back(declaration.name);
   }
+  for (auto& [hook, names] : unset) std::ranges::sort(names);
   return unset;
 }
 

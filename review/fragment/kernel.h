@@ -187,6 +187,7 @@ struct perf_event {
 #define clamp(value, least, most) min(max(value, least), most)
 #define clamp_t(type, value, least, most) clamp((type)(value), (type)(least), (type)(most))
 #define clamp_val(value, least, most) clamp_t(typeof(value), value, least, most)
+#define swap(a, b) ({ __auto_type __kept = (a); (a) = (b); (b) = __kept; })
 #define DIV_ROUND_UP(dividend, divisor) (((dividend) + (divisor) - 1) / (divisor))
 #define round_down(value, step) ((value) & ~(typeof(value))((step) - 1))
 #define ALIGN(value, step) round_down((value) + (typeof(value))((step) - 1), step)
@@ -253,6 +254,7 @@ u64 native_read_msr(u32 msr);
 u64 native_read_pmc(int counter);
 void wrmsrl(u32 msr, u64 value);
 #define rdmsrl(msr, value) ((value) = native_read_msr(msr))
+#define rdmsr(msr, low, high) ({ u64 __both = native_read_msr(msr); (low) = (u32)__both; (high) = __both >> 32; })
 #define rdpmcl(counter, value) ((value) = native_read_pmc(counter))
 #define rdmsrq rdmsrl
 #define wrmsrq wrmsrl

@@ -200,7 +200,7 @@ class Mender {
       const std::size_t label = find_outside_brackets(tokens, level == 0 ? 0 : closers[level - 1], {"case", "default"});
       if (label >= end && end == tokens.size()) continue;
       if (label < end) {
-        add("switch (" + fresh("selector") + ") { case 0x5eed0000:;");
+        add("switch (" + fresh("selector") + ") { case " + std::to_string(unseen_case_value) + ":;");
       } else if (token_at(tokens, end + 1).is("while") && !tokens[end + 1].starts_line) {
         add("{");
         const std::size_t semicolon = closing(tokens, end + 2) + 1;

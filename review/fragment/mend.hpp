@@ -15,6 +15,9 @@ inline constexpr std::string_view cut = "@cut";      ///< the last hunk ends ins
 inline constexpr std::string_view end = "@end";      ///< of all that is shown
 }  // namespace seam
 
+/// Case labels must be constants, so unknown ones get values from here on, which real ones are unlikely to have.
+inline constexpr unsigned unseen_case_value = 0x5eed0000;
+
 struct Mended {
   Tokens tokens;
   std::set<std::string> read_later;  ///< the names in statements that the hunks cut off

@@ -60,7 +60,7 @@ void Reader::assign(const Token& operation, const Value& target, const Value& so
   if (operation.is("=")) {
     const bool undeclared_local = target.symbol != nullptr && target.symbol->kind == Symbol::Kind::variable;
     // A narrower cast is often there just because the variable is wider.
-    const bool widest_cast = source.is_cast && source.shape->is_integer() && source.shape->root().wide != Wide::no_sign;
+    const bool widest_cast = source.is_cast && source.shape->is_integer() && source.shape->root().wide != Wide::unknown;
     if (undeclared_local && widest_cast && !operation.changed && target.shape->is(Kind::unknown)) {
       shapes_.unify(*target.shape, *source.shape);
       target.symbol->typed_by_cast = true;
@@ -147,7 +147,8 @@ Reader::Value Reader::size_of() {
   if (of_type) next();
   const Shape& measured = of_type ? type_name() : *unary().shape;
   if (of_type) expect(")");
-  if (changed && !measured.is_integer()) throw Unreadable("a changed line takes the size of a type that is not shown");
+  if (changed && !measured.is(Kind::scalar))
+    throw Unreadable("a changed line takes the size of a type that is not shown");
   return {&shapes_.make({.kind = Kind::scalar, .spelling = "unsigned long"})};
 }
 

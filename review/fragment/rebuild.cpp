@@ -5,6 +5,7 @@
 #include "review/fragment/assumptions.hpp"
 #include "review/fragment/changes.hpp"
 #include "review/fragment/consensus.hpp"
+#include "review/fragment/spellings.hpp"
 #include "review/fragment/tables.hpp"
 #include "review/kernel/architecture.hpp"
 #include "review/system/parallel.hpp"
@@ -49,6 +50,8 @@ class Rebuilder {
       if (moves)
         results_.push_back(undecided(file.old_path + " becomes " + path + ", and only a tree can tell what builds it"));
       for (const Hunk& hunk : file.hunks) {
+        if (crosses_conditional(hunk))
+          results_.push_back(undecided(path + ": code may move across an #if, and the configuration is unknown"));
         if (ends_in_comment(lines_on(hunk, Side::before)) != ends_in_comment(lines_on(hunk, Side::after)))
           results_.push_back(undecided(path + ": a comment takes in lines that are not shown, on one side only"));
       }
@@ -108,6 +111,8 @@ class Rebuilder {
     } else if (const std::string word = moved_word(change, changes_); !word.empty()) {
       doubts.of_change = {"code with " + word + " seems to move between functions"};
     }
+    if (changes_container_member(*change.before, *change.after))
+      doubts.of_sameness.emplace_back("container_of() is given another member, and the layout of the struct is needed");
     const Surroundings usual = usual_surroundings(*change.before, *change.after);
     Judgement result = compare(change, *change.before, *change.after, usual, doubts);
     const Surroundings fuller = contract_surroundings(*change.before, *change.after);

@@ -30,7 +30,7 @@ Shape& Shapes::scalar(const std::string& spelling) {
   return make({.kind = Kind::scalar,
                .spelling = spelling,
                .is_signed = spelling.find("unsigned") == std::string::npos,
-               .wide = spelling.find("long") == std::string::npos ? Wide::no_sign : Wide::by_company});
+               .wide = spelling.find("long") == std::string::npos ? Wide::unknown : Wide::by_company});
 }
 
 Shape& Shapes::pointee(Shape& pointer) {

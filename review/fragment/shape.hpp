@@ -10,7 +10,7 @@ namespace pmu::review::fragment {
 
 /// How sure it is that an integer has 64 bits.
 enum class Wide : std::uint8_t {
-  no_sign,
+  unknown,
   by_company,  ///< it meets a 64-bit value, which counts only on a line that the patch leaves alone
   by_need,     ///< it meets a bit that is or may be above 31
 };
@@ -35,7 +35,7 @@ struct Shape {
   bool is_signed = false;
   bool is_mask = false;
   bool is_count = false;  ///< of a shift
-  Wide wide = Wide::no_sign;
+  Wide wide = Wide::unknown;
   Shape* merged = nullptr;  ///< the shape that it turned out to be
 
   Shape& root() { return merged != nullptr ? merged->root() : *this; }

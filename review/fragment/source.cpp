@@ -7,14 +7,12 @@
 #include "review/fragment/handover.hpp"
 #include "review/fragment/mend.hpp"
 #include "review/system/order.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::review::fragment {
 namespace {
 
 using Kind = Shape::Kind;
-
-/// Case labels must be constants, so unknown ones get values from here on, which real ones are unlikely to have.
-constexpr unsigned first_case_value = 0x5eed0001;
 
 bool has_label(const Body& body, const std::string& name) { return contains(body.labels, name); }
 
@@ -27,9 +25,9 @@ class Writer {
   Writer(const Piece& piece, Side side, Reading reading, Guess guess)
       : piece_(piece),
         version_(piece.on(side)),
-        wary_(reading == Reading::most),
+        reads_most_(reading == Reading::most),
         types_(piece.shapes, guess),
-        handed_on_(wary_ ? variables_set(piece) : variables_handed_on(piece)),
+        handed_on_(reads_most_ ? variables_set(piece) : variables_handed_on(piece)),
         unset_(variables_left_unset(version_)) {
     for (const Version& version : piece.versions) {
       for (const Hook& hook : version.main.hooks) {
@@ -93,7 +91,7 @@ class Writer {
   const char* purity(const Symbol& function) const {
     if (function.acts) return "";
     if (function.stand_in && reads_counter(piece_, function)) return "__attribute__((__pure__)) ";
-    return function.stand_in && wary_ ? "" : "__attribute__((__const__)) ";
+    return function.stand_in && reads_most_ ? "" : "__attribute__((__const__)) ";
   }
 
   /// Variables are defined, not just declared, since only then does the debug information name their members.
@@ -122,6 +120,19 @@ class Writer {
     return *piece_.symbol(variable)->shape;
   }
 
+  /// Its bits are then what is handed on, and not the number that each side takes them for.
+  bool changes_only_sign(const std::string& variable) const {
+    std::set<std::string> types;
+    for (const Version& version : piece_.versions) {
+      if (!version.declared.contains(variable) || !version.declared.at(variable)->is(Kind::scalar)) return false;
+      types.insert(replaced(
+          replaced(replaced(replaced(version.declared.at(variable)->root().spelling, "unsigned", ""), "signed", ""),
+                   "int", ""),
+          " ", ""));
+    }
+    return types.size() == 1;
+  }
+
   bool returns_value() const { return version_.main.result->root().spelling != "void"; }
 
   void declare_unseen_lines() {
@@ -135,7 +146,9 @@ class Writer {
     for (const std::string& name : handed_on_) {
       const Shape& shape = shape_of(name);
       const char* integer = types_.is_signed(shape) ? " long long " : " unsigned long long ";
-      text_ += (shape.is_integer() ? integer : " void *") + name + ";";
+      text_ += (changes_only_sign(name) ? " " + types_.declare(*piece_.on(Side::before).declared.at(name), name)
+                                        : (shape.is_integer() ? integer : " void *") + name) +
+               ";";
     }
     text_ += " } afterwards;\n";
     for (const auto& [hook, names] : unset_) {
@@ -161,10 +174,10 @@ class Writer {
       if (!is_in_scope(name, hook) || (function_ends && (hook.visible.contains(name) || is_expected_value(name))))
         continue;
       const bool record = shape_of(name).is(Kind::record);
-      if (wary_) text += (record ? ", &" : shape_of(name).is_integer() ? ", (long long)" : ", ") + name;
-      if (!wary_ && !record) text += fmt::format(", afterwards.{0} = {0}", name);
+      if (reads_most_) text += (record ? ", &" : shape_of(name).is_integer() ? ", (long long)" : ", ") + name;
+      if (!reads_most_ && !record) text += fmt::format(", afterwards.{0} = {0}", name);
     }
-    if (!wary_ || (function_ends && text.empty())) return "(void)0" + text;
+    if (!reads_most_ || (function_ends && text.empty())) return "(void)0" + text;
     return fmt::format("{}({}{})", reader, place, text);
   }
 
@@ -179,7 +192,7 @@ class Writer {
     if (const auto unset = unset_.find(&hook); unset != unset_.end()) {
       for (const std::string& name : unset->second) text += fmt::format("{0} = unseen_{0}(); ", name);
     }
-    if (!wary_) return "{" + text + "}";
+    if (!reads_most_) return "{" + text + "}";
     // Lines that wrote the cell or its expected value would keep a retry loop from ever ending.
     const bool retried = awaits_exchange(version_.main, hook);
     text = hand_over(hook, ++places_, false, retried ? "unseen_value" : "unseen_lines") + "; " + text;
@@ -199,8 +212,8 @@ class Writer {
   }
 
   std::string at_seam(const Hook& hook) {
-    if (hook.name == seam::block) return wary_ ? hand_over(hook, ++places_) + ";" : ";";
-    if (hook.name == seam::gap || (hook.name == seam::cut && wary_)) return skip(hook);
+    if (hook.name == seam::block) return reads_most_ ? hand_over(hook, ++places_) + ";" : ";";
+    if (hook.name == seam::gap || (hook.name == seam::cut && reads_most_)) return skip(hook);
     if (hook.name == seam::cut) return leave(hook, "goes_on_in_block");
     return piece_.has_end ? hand_over(hook, 0, true) + ";" : leave(hook, "goes_on");
   }
@@ -208,7 +221,7 @@ class Writer {
   std::string initialiser(const Hook& hook) const {
     if (unset_.contains(&hook)) return "= unseen_" + hook.name + "()";
     // Showing an unset variable to the unseen lines must not count as using it.
-    const bool shown = wary_ && handed_on_.contains(hook.name);
+    const bool shown = reads_most_ && handed_on_.contains(hook.name);
     return shown && (shape_of(hook.name).is_integer() || shape_of(hook.name).is(Kind::pointer))
                ? "= unset(\"" + hook.name + "\")"
                : "";
@@ -217,11 +230,11 @@ class Writer {
   std::string replacement(const Hook& hook) {
     switch (hook.kind) {
       case Hook::Kind::seam: return at_seam(hook);
-      case Hook::Kind::leave: return wary_ ? "for (" + hand_over(hook, 0, true) + ";;) " : "";
+      case Hook::Kind::leave: return reads_most_ ? "for (" + hand_over(hook, 0, true) + ";;) " : "";
       case Hook::Kind::jump:
         return leaves_by(version_.main, hook) ? leave(hook, "goes_to_" + hook.name) : "goto " + hook.name + ";";
-      case Hook::Kind::iterator_start: return wary_ ? "while (" : "for (_Bool __runs = ";
-      case Hook::Kind::iterator_end: return wary_ ? ")" : "; __runs; __runs = 0)";
+      case Hook::Kind::iterator_start: return reads_most_ ? "while (" : "for (_Bool __runs = ";
+      case Hook::Kind::iterator_end: return reads_most_ ? ")" : "; __runs; __runs = 0)";
       case Hook::Kind::no_initialiser: return initialiser(hook);
     }
     return "";
@@ -233,7 +246,7 @@ class Writer {
     for (const Token& label : version_.main.labels) {
       const auto keeps = [&](const Version& version) {
         return has_label(version.main, label.text) &&
-               (wary_ || !std::ranges::count(version.main.hooks, label.text, &Hook::name));
+               (reads_most_ || !std::ranges::count(version.main.hooks, label.text, &Hook::name));
       };
       if (!piece_.whole && std::ranges::all_of(piece_.versions, keeps)) names.push_back(label.text);
     }
@@ -275,7 +288,7 @@ class Writer {
 
   const Piece& piece_;
   const Version& version_;
-  bool wary_;
+  bool reads_most_;
   TypePrinter types_;
   std::set<std::string> handed_on_;
   std::map<const Hook*, std::vector<std::string>> unset_;
@@ -283,7 +296,7 @@ class Writer {
   std::string text_;
   unsigned line_ = 0;
   int places_ = 0;
-  unsigned next_case_value_ = first_case_value;
+  unsigned next_case_value_ = unseen_case_value + 1;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 namespace pmu::review::fragment {
 namespace {
@@ -53,6 +54,11 @@ std::size_t designator_length(TokenSpan entry) {
   return entry[0].is_any({".", "["}) ? std::min(find_outside_brackets(entry, 0, {"="}) + 1, entry.size()) : 0;
 }
 
+bool is_zero(const Token& token) {
+  return token.is_any({"NULL", "false"}) ||
+         (token.kind == Token::Kind::number && std::strtoull(token.text.c_str(), nullptr, 0) == 0);
+}
+
 /// The entries of `longer` that `shorter` lacks, which must have no others.
 std::vector<TokenSpan> extra_entries(const std::vector<TokenSpan>& longer, const std::vector<TokenSpan>& shorter) {
   std::vector<TokenSpan> extra;
@@ -61,7 +67,7 @@ std::vector<TokenSpan> extra_entries(const std::vector<TokenSpan>& longer, const
     if (matched < shorter.size() && same_text(entry, shorter[matched])) {
       ++matched;
     } else if (const TokenSpan value = entry.subspan(designator_length(entry));
-               value.size() == 1 && value[0].is_any({"0", "NULL", "false"})) {
+               value.size() == 1 && is_zero(value[0])) {
       throw Unreadable("an entry of zero comes or goes, which matters only if the table's length does");
     } else {
       extra.push_back(entry);

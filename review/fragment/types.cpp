@@ -39,7 +39,7 @@ std::string TypePrinter::declare(const Shape& shape, const std::string& name) co
   using Wider = Guess::Wider;
   bool wide = guess_.wider == Wider::all || (guess_.wider == Wider::receivers && root.receives) ||
               guess_.wider == (numbers_.at(&root) % 2 == 0 ? Wider::even : Wider::odd);
-  if (guess_.heeds_uses) wide = root.wide != Wide::no_sign || (wide && !root.is_count);
+  if (guess_.heeds_uses) wide = root.wide != Wide::unknown || (wide && !root.is_count);
   return std::string(is_signed(root) ? "signed " : "unsigned ") + (wide ? "long long" : guess_.narrow) + " " + name;
 }
 

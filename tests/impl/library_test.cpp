@@ -31,6 +31,7 @@ static_assert(elapsed_over_wrap(4, 4, 64) == 0 && elapsed_over_wrap(4, 4, 32) ==
 static_assert(filter_step(~u64{0}, 1) == ~u64{0} - (u64{1} << 61));
 static_assert(target_period(3'000'000, 1'000'000, 4000) == 750'000);
 static_assert(target_period(u64{1} << 50, u64{1'000'000'000} << 30, 1024) == 1024);
+static_assert(target_period(40'000'000'000, 3, 1) == ~u64{0});
 static_assert(start_value(1000, 48) == 0xffff'ffff'fc18);
 static_assert(AmdEventSelect::field<"event">.set(0, 0x1c0).word == 0x1'0000'00c0);
 static_assert(!AmdEventSelect::field<"event">.set(0, 0x1000).accepted);

@@ -156,6 +156,18 @@ TEST_CASE("calls, devices and assembly") {
   });
 }
 
+TEST_CASE("a lock that was taken is not null when a guard lets go of it") {
+  const auto guarded = [](const std::string& members) {
+    return "void mutex_lock(int *), mutex_unlock(int *); struct unit { " + members +
+           " };\n"
+           "void f(struct unit *p) { int *lock = &p->lock; mutex_lock(lock); take(1); [[|||if (lock)]] "
+           "mutex_unlock(lock); }";
+  };
+  check_all({{"same", "a later member", guarded("int other, lock;")},
+             {"same", "the first member", guarded("int lock;")},
+             {"changed", "a pointer that may be null", "void f(int *p) { [[|||if (p)]] fill(p); }"}});
+}
+
 TEST_CASE("exchanges have both outcomes") {
   const auto reader = [](const std::string& loop) {
     return "s64 f(local64_t *cell, void *r) { s64 old, now; [[do { old = local64_read(cell); now = readq(r); } "

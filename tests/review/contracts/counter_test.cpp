@@ -115,3 +115,16 @@ TEST_CASE("a counterexample to a read shows two different numbers, and the count
     CHECK_FALSE(finding.reproducer.empty());
   }
 }
+
+TEST_CASE("a new kind of counter may have another width") {
+  check_unblamed(reader(read_64 + "local64_add((now - old) & ([[|||chip->id ? ~0ULL :]] 0xffffffff), count);"));
+  check_unblamed(reader(read_64 + "local64_add((now - old) & ([[|||chip->id ? 0xffff :]] 0xffffffff), count);"));
+}
+
+TEST_CASE("a read that counts in two ways is not called fixed") {
+  const Judgement judgement =
+      judge_patch(reader("[[|||if (chip->id) return local64_add(readq(chip->base + 8), count);]]\n" + read_32 +
+                         "local64_add((u32)(now - old), count);"));
+  CHECK(find(judgement.findings, "counter.read", Status::undecided) != nullptr);
+  CHECK(find(judgement.findings, "counter.read", Status::fixed) == nullptr);
+}

@@ -29,3 +29,22 @@ TEST_CASE("a field that the old code cleared stays cleared") {
     CHECK_MESSAGE(find(judgement.findings, "field.stale", Status::introduced) != nullptr, text, account_of(judgement));
   }
 }
+
+TEST_CASE("a field may be cleared in one write and set in the next") {
+  check_unblamed(R"(void start(struct perf_event *event, void *base) {
+    u32 control = readl(base) & ~0xff00; [[|||writel(control, base); control = readl(base);]]
+    writel(control | (event->attr.config & 0xff) << 8, base); })");
+}
+
+TEST_CASE("a new field is judged, and two that change places are not said to hold") {
+  const auto has = [](Status status, const std::string& fields, const std::string& second_mask) {
+    const Judgement judgement = judge_patch(
+        "struct attribute { const char *name, *format; } fields[] = {" + fields +
+        "};\n"
+        "void start(struct perf_event *event) { take(event->attr.config & 0xf); take(event->attr.config >> 4 & " +
+        second_mask + "); }");
+    return find(judgement.findings, "field.format", status) != nullptr;
+  };
+  CHECK(has(Status::introduced, R"({"a", "config:0-3"}[[|||, {"b", "config:4-7"}]])", "[[0|||7]]"));
+  CHECK(has(Status::undecided, R"({"a", "config:[[0-3|||4-7]]"}, {"b", "config:[[4-7|||0-3]]"})", "0xf"));
+}

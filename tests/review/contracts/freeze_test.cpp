@@ -46,7 +46,7 @@ TEST_CASE("a counter that freezes") {
     CHECK(status("[[0|||1]]", "1", Status::introduced));
     CHECK(status("0", "[[1|||0]]", Status::introduced));
     CHECK(status("[[1|||0]]", "1", Status::fixed));
-    CHECK(status("[[0|||ask(0)]]", "1", Status::holds));
+    CHECK(status("[[0|||ask(0)]]", "1", Status::undecided));
   }
   SUBCASE("both exact fixes are proved") {
     for (const char* fix :

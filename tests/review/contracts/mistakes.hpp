@@ -60,6 +60,13 @@ inline void check_all(const std::vector<Mistake>& mistakes) {
   }
 }
 
+inline void check_unblamed(const std::string& text) {
+  const review::Judgement judgement = judge_patch(text);
+  CHECK(judgement.behaviour == review::Behaviour::changed);
+  CHECK_MESSAGE(std::ranges::count(judgement.findings, Status::introduced, &Finding::status) == 0, text,
+                account_of(judgement));
+}
+
 inline std::string reader(const std::string& body) {
   return "void update(struct perf_event *event) {\n struct chip *chip = chip_of(event);\n"
          "local64_t *saved = &event->hw.prev_count, *count = &event->count;\n u64 old, now;\n" +

@@ -64,7 +64,8 @@ TEST_CASE("a read takes what it counts off the period") {
                               "local64_add(delta, count);\n[[local64_add(-delta, left);|||" +
                               code + "]]"));
   };
-  for (const char* wrong : {"local64_add(delta, left);", "local64_add(-now, left);"}) {
+  for (const char* wrong :
+       {"local64_add(delta, left);", "local64_add(-now, left);", "if (chip->id) local64_add(-delta, left);"}) {
     const Judgement judgement = rewritten(wrong);
     const Finding* introduced = find(judgement.findings, "period.countdown", Status::introduced);
     REQUIRE_MESSAGE(introduced != nullptr, account_of(judgement));
@@ -110,6 +111,14 @@ TEST_CASE("a start value is compared with what goes to the counter, and to no ot
   CHECK(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base);", read));
   CHECK(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);", read));
   CHECK(is_blamed("local64_set(saved, from); [[writeq(from, chip->base);|||]]", read));
+  CHECK(is_blamed("[[|||if (chip->id)]] local64_set(saved, from); writeq(from, chip->base);", read));
+  CHECK(is_blamed("local64_set(saved, from); [[|||if (chip->id)]] writeq(from, chip->base);", read));
+  CHECK(is_blamed("local64_set(saved, from); writeq(from, chip->base); [[|||writeq(0, chip->base);]]", read));
+  CHECK(is_blamed("local64_set(saved, from); [[writeq|||writel]](from, chip->base);", read));
+  CHECK_FALSE(is_blamed(
+      "local64_set(saved, from); [[writeq|||writel]](from, chip->base); [[|||writel(from >> 32, chip->base + 4);]]",
+      read));
+  CHECK_FALSE(is_blamed("[[|||if (chip->id) return;]] local64_set(saved, from); writeq(from, chip->base);", read));
   CHECK_FALSE(is_blamed("local64_set(saved, 0); [[writeq(0, chip->base);|||]] take(1);", read));
   CHECK_FALSE(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);",
                         read + "void other(local64_t *saved) { [[|||local64_set(saved, 1);]] }"));
@@ -128,4 +137,17 @@ TEST_CASE("a period is judged where only prev_count is set, and in a handler tha
           write + "}",
       interrupts);
   CHECK_MESSAGE(find(handler.findings, "period.arming", Status::introduced) != nullptr, account_of(handler));
+}
+
+TEST_CASE("arming that is right in another way is not blamed") {
+  const auto armed = [](const std::string& mask, const std::string& more) {
+    return arming("u64 mask = " + mask + "; if (left > mask / 2) left = mask / 2;\n" + more +
+                  "local64_set(&event->hw.prev_count, -left); writeq(-left & mask, base);");
+  };
+  check_unblamed(armed("[[|||event->hw.idx ? ~0ULL >> 1 :]] 0xffffffff", ""));
+  check_unblamed(armed("0xffffffff", "[[|||if (!event->attr.sample_period) left = mask / 2;]]"));
+  check_unblamed(armed("~0ULL", "[[|||if (left > 0x7fffffff) left = 0x7fffffff;]]"));
+  check_unblamed(reader(read_64 + "local64_add(now - old, count);") +
+                 "void start(struct perf_event *event) { u64 from = [[1ULL << 63|||0]];\n"
+                 "local64_set(&event->hw.prev_count, from); writeq(from, chip_of(event)->base); }");
 }

@@ -11,12 +11,6 @@ TEST_CASE("a new section, and a profile's function that is not there, are mentio
 }
 
 TEST_CASE("a patch is not blamed for what it does not break") {
-  const auto check_unblamed = [](const std::string& text) {
-    const Judgement judgement = judge_patch(text);
-    CHECK(judgement.behaviour == Behaviour::changed);
-    CHECK_MESSAGE(std::ranges::count(judgement.findings, Status::introduced, &Finding::status) == 0,
-                  account_of(judgement));
-  };
   SUBCASE("a handler that reads once by itself, and once more through a callee") {
     check_unblamed(R"(
       static bool is_idle(struct perf_event *event) { return event->attr.config [[<<|||>>]] 63 & 1; }

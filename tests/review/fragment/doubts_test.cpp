@@ -100,6 +100,46 @@ TEST_CASE("what cannot be rebuilt says why") {
   CHECK_NEEDS("too much", bomb + " int demo(int x)\n {\n-\treturn x;\n+\treturn M39;\n }\n");
 }
 
+TEST_CASE("a change of spelling is not the same where unseen text may give it a meaning") {
+  CHECK_NEEDS("container_of",
+              "-\tuse(container_of(work, struct demo, first));\n+\tuse(container_of(work, struct demo, second));\n");
+  CHECK_NEEDS("static", "-\tint count = 1;\n+\tstatic int count = 1;\n \tuse(count);\n");
+  CHECK_NEEDS("size of what", "-\tuse((void *)unit->page + 8);\n+\tuse(unit->page + 8);\n");
+  CHECK_NEEDS("#if", "-\tevent->hw.idx = 1;\n #ifdef CONFIG_A\n+\tevent->hw.idx = 1;\n \tstart();\n");
+  CHECK(behaviour_of("+\tu64 kept = low;\n \tswap(low, high);\n-\tuse(low);\n+\tuse(kept);\n") != "same");
+  CHECK(behaviour_of("+\tu64 kept = low;\n \trdmsr(1, low, high);\n-\tuse(low);\n+\tuse(kept);\n") != "same");
+}
+
+TEST_CASE("nor is it a change where unseen text may give it none") {
+  CHECK_NEEDS("dev", "-\tuse(dev);\n+\tuse(&pdev->dev);\n");
+  CHECK_NEEDS("type of idx", "-\tint idx = event->hw.idx;\n+\tu32 idx = event->hw.idx;\n \tstart();\n");
+  CHECK_NEEDS("break or continue", " \t\tstart();\n-\t\tbreak;\n \t}\n \tfinish();\n");
+  CHECK_NEEDS("may be a constant", "-\tevent->hw.idx = no_counter;\n+\tevent->hw.idx = -1;\n");
+  CHECK_NEEDS("size of a type", "-\tuse(sizeof(name));\n+\tuse(30);\n");
+  CHECK_NEEDS("its own address", " \t.name = \"demo\",\n-\t.read = demo_read,\n+\t.read = &demo_read,\n");
+  CHECK_NEEDS("bool", "-\tif (!unit->on)\n+\tif (unit->on != true)\n \t\tstart();\n");
+  CHECK_NEEDS("entry of zero", " \t.name = \"demo\",\n-\t.bits = 0x0,\n \t.units = 2,\n");
+  CHECK(behaviour_of("@@ 9 void demo(void)\n {\n-\tu64 a, b;\n+\tu64 b, a;\n@@ 30 void demo(void)\n-\tuse(a + "
+                     "b);\n+\tuse(b + a);\n }\n") != "changed");
+}
+
+TEST_CASE("a read is not blamed for what the lines between two hunks may do") {
+  const PatchReport report = judged(R"(
+@@ 9 void demo_read(struct perf_event *event)
+ {
+-	s64 delta;
++	u64 delta;
+ 	u64 now, old = local64_read(&event->hw.prev_count);
+@@ 30 void demo_read(struct perf_event *event)
+ 	delta = (now << 32) - (old << 32);
+-	local64_add(delta >> 32, &event->count);
++	local64_add((delta >> 32), &event->count);
+ }
+)");
+  CHECK_FALSE(has(report, "counter", Status::introduced));
+  CHECK_FALSE(has(report, "counter", Status::remains));
+}
+
 TEST_CASE("any jumble of tokens gets an answer, and a changed one is not passed over") {
   const std::vector<std::string> words = {"(",    ")",      "{",       "}",       "[",    "]",   ";",      ",",
                                           "=",    "->",     "*",       "if",      "else", "do",  "while",  "case",

@@ -75,7 +75,19 @@ struct Start {
   Term applies;
 
   Term agrees(const Effect& write) const {
-    return spec::counts_up(word(word_constant(0)), word(saved), word(value_of(write)), word(width)).value;
+    const auto matches = [](Term a, Term b, Term bits) {
+      return spec::counts_up(word(word_constant(0)), word(a), word(b), word(bits)).value;
+    };
+    const Term whole = matches(saved, value_of(write), width);
+    if (write.arguments.back().width() != 32) return whole;
+    // A wide counter may be written in halves.
+    const Term half = word_constant(32);
+    Term has_high_half = truth(false);
+    for (const Effect* other : writes) {
+      if (other != &write)
+        has_high_half = has_high_half | (other->guard & matches(model::lshr(saved, half), value_of(*other), half));
+    }
+    return whole | (has_high_half & matches(saved, value_of(write), half));
   }
 };
 
@@ -231,15 +243,7 @@ void claim_agreement(Subject& subject, const Start& before, const Start& after) 
   const auto is_known_place = [&](const Effect* write) {
     return std::ranges::any_of(before.writes, [&](const Effect* old) { return go_to_one_place(*old, *write); });
   };
-  const auto changes_size = [&](const Effect* write) {
-    return std::ranges::count(before.writes, write->channel, &Effect::channel) == 0;
-  };
   const bool has_new_place = !std::ranges::all_of(after.writes, is_known_place);
-  // The counter may now be written in halves.
-  if (has_new_place && std::ranges::any_of(after.writes, [&](const Effect* write) {
-        return is_known_place(write) && changes_size(write);
-      }))
-    return;
 
   const Given given = given_by(after, to_counter);
   Claim claim{.property = "period.start",

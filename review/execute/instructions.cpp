@@ -195,8 +195,9 @@ Executor::Value Executor::compute(const llvm::User& operation) {
     case Instruction::ICmp: {
       const Term a = state_.path.narrowed(operand(0).term);
       const Term b = state_.path.narrowed(operand(1).term);
+      const auto is_inside = [this](const auto& choice) { return is_inside_an_object(world_, choice.second); };
       const bool is_settled =
-          operation.getOperand(0)->getType()->isPointerTy() && b.is(0) && is_inside_an_object(world_, a);
+          operation.getOperand(0)->getType()->isPointerTy() && b.is(0) && llvm::all_of(memory_.cases(a), is_inside);
       return {compare(llvm::cast<llvm::ICmpInst>(operation).getPredicate(), is_settled ? world_.address(1) : a, b)};
     }
     case Instruction::Select: {

@@ -66,7 +66,7 @@ class Comparison {
       } else if (const Use* alias =
                      is_input(use) ? novel_opposite([&](const Use& u) { return is_input(u); }) : nullptr) {
         doubts.of_change.push_back("unseen lines may give " + use.name + " the value of " + alias->name);
-      } else if (use.kind == Use::Kind::variable && is_input(use) && any_of(opposite_.novel, is_telling_number)) {
+      } else if (is_plain_number(use) && is_input(use) && any_of(opposite_.novel, is_telling_number)) {
         doubts.of_change.push_back(use.name + " may be a constant, whose value is needed");
       }
     }
@@ -88,6 +88,10 @@ class Comparison {
     const std::size_t end = closing(tokens, use.position);
     return any_of(tokens.subspan(use.position, end - use.position),
                   [](const Token& t) { return t.is_name() && !t.novel; });
+  }
+
+  bool is_plain_number(const Use& use) const {
+    return use.kind == Use::Kind::variable && piece_.symbol(use.name)->shape->is_integer();
   }
 
   bool is_input(const Use& use) const {

@@ -147,8 +147,7 @@ Reader::Value Reader::size_of() {
   if (of_type) next();
   const Shape& measured = of_type ? type_name() : *unary().shape;
   if (of_type) expect(")");
-  if (changed && !measured.is(Kind::scalar))
-    throw Unreadable("a changed line takes the size of a type that is not shown");
+  if (changed && !measured.is_integer()) throw Unreadable("a changed line takes the size of a type that is not shown");
   return {&shapes_.make({.kind = Kind::scalar, .spelling = "unsigned long"})};
 }
 

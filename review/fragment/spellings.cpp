@@ -13,7 +13,7 @@ std::set<std::pair<std::string, std::string>> containers_in(const Item& item) {
   const TokenSpan tokens = all;
   std::set<std::pair<std::string, std::string>> found;
   for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if ((!tokens[at].is("container_of") && !tokens[at].text.ends_with("list_entry")) || !tokens[at + 1].is("("))
+    if ((!tokens[at].is("container_of") && !review::contains(tokens[at].text, "list_entry")) || !tokens[at + 1].is("("))
       continue;
     const std::vector<TokenSpan> arguments = split_at_commas(tokens.subspan(at + 2, closing(tokens, at + 1) - at - 2));
     if (arguments.size() == 3) found.emplace(spelled(arguments[1]), spelled(arguments[2]));
@@ -21,9 +21,10 @@ std::set<std::pair<std::string, std::string>> containers_in(const Item& item) {
   return found;
 }
 
+/// No shown line tells it from a function or an array.
 bool is_undeclared(const Piece& piece, const Token& token) {
   const Symbol* symbol = piece.symbol(token.text);
-  return symbol != nullptr && symbol->stand_in;
+  return symbol != nullptr && symbol->stand_in && !symbol->written;
 }
 
 /// The block that ends may be the one that the jump leaves, and then the jump does nothing.
@@ -49,6 +50,12 @@ void weigh_spellings(const Piece& piece, const Version& version, Doubts& doubts)
     if (token.is("&") && !next.novel && is_undeclared(piece, next) &&
         token_at(tokens, at + 2).is_any({";", ",", ")"}) && previous.is_any({"=", ",", "(", "return"}))
       doubts.of_change.push_back(next.text + " may be a function or an array, which is its own address");
+    const auto measures = [](const Version& side) {
+      return std::ranges::any_of(side.main.tokens, [](const Token& each) { return each.changed && each.is("sizeof"); });
+    };
+    if (token.is("sizeof") && is_undeclared(piece, token_at(tokens, at + 2)) &&
+        !std::ranges::all_of(piece.versions, measures))
+      doubts.of_change.push_back("the size of " + tokens[at + 2].text + " is needed");
     const auto steps = [&](const Token& each) { return each.line == token.line && each.is_any({"+", "-", "["}); };
     if (token.is("*") && next.is(")") && std::ranges::any_of(tokens.subspan(at), steps) && !piece.whole)
       doubts.of_sameness.emplace_back(

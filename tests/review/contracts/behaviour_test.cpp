@@ -165,6 +165,8 @@ TEST_CASE("a lock that was taken is not null when a guard lets go of it") {
   };
   check_all({{"same", "a later member", guarded("int other, lock;")},
              {"same", "the first member", guarded("int lock;")},
+             {"same", "a member of one of two objects",
+              "void f(struct item *p) { int *at = &(p->a ? p->next : p)->b; [[|||if (at)]] fill(at); }"},
              {"changed", "a pointer that may be null", "void f(int *p) { [[|||if (p)]] fill(p); }"}});
 }
 

@@ -115,7 +115,7 @@ TEST_CASE("nor is it a change where unseen text may give it none") {
   CHECK_NEEDS("type of idx", "-\tint idx = event->hw.idx;\n+\tu32 idx = event->hw.idx;\n \tstart();\n");
   CHECK_NEEDS("break or continue", " \t\tstart();\n-\t\tbreak;\n \t}\n \tfinish();\n");
   CHECK_NEEDS("may be a constant", "-\tevent->hw.idx = no_counter;\n+\tevent->hw.idx = -1;\n");
-  CHECK_NEEDS("size of a type", "-\tuse(sizeof(name));\n+\tuse(30);\n");
+  CHECK_NEEDS("size of name", "-\tuse(sizeof(name));\n+\tuse(30);\n");
   CHECK_NEEDS("its own address", " \t.name = \"demo\",\n-\t.read = demo_read,\n+\t.read = &demo_read,\n");
   CHECK_NEEDS("bool", "-\tif (!unit->on)\n+\tif (unit->on != true)\n \t\tstart();\n");
   CHECK_NEEDS("entry of zero", " \t.name = \"demo\",\n-\t.bits = 0x0,\n \t.units = 2,\n");

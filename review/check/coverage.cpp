@@ -83,6 +83,11 @@ void add_folded_away(const View& view, const Comparisons& comparisons, bool seem
                      std::vector<std::string>& unseen) {
   const auto changed = view.changed.find(view.path);
   if (changed == view.changed.end()) return;
+  const auto is_met = [&](const std::pair<std::string, bool>& need) {
+    return std::ranges::any_of(comparisons, [&](const Comparison* each) {
+      return each->target.prepared->settings().contains(need.first) == need.second;
+    });
+  };
   const std::vector<CToken> tokens = c_tokens(view.snapshot.read(view.path).value_or(""));
   for (const Definition& function : view.outline.definitions) {
     const bool may_fold =
@@ -93,7 +98,7 @@ void add_folded_away(const View& view, const Comparisons& comparisons, bool seem
     }
     std::set<unsigned> lines;
     for (const Statement& each : statements_of(function, tokens, comparisons, view.side)) {
-      if ((each.follows_constant_test && !each.is_compiled) || (each.chooses_by_option && seems_same))
+      if ((each.follows_constant_test && !each.is_compiled) || (seems_same && !std::ranges::all_of(each.needs, is_met)))
         lines.insert(changed->second.lower_bound(each.first_line), changed->second.upper_bound(each.last_line));
     }
     if (!lines.empty())

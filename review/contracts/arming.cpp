@@ -97,6 +97,7 @@ class ArmingClaims {
     claim({"period.arming", "", "the counter overflows after the period that is left"}, [&](const Arming& side) {
       const Term distance = (word_constant(0) - side.written) & spec::highest(word(side.width)).value;
       Case found = base(side, "overflows after", distance, "events, not", side.left);
+      found.applies = found.applies & is_sampling(*side.run);
       found.fails = mistimed(side.written, side.left, side.width);
       return found;
     });
@@ -130,7 +131,7 @@ class ArmingClaims {
 
   Term premises(const Arming& side) const {
     return side.happens & in_range(side.period, 1, longest_period) & in_range(side.width, narrowest_counter, 64) &
-           is_sampling(*side.run) & in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
+           in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
            ~side.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject_, side.written);
   }
 
@@ -142,7 +143,8 @@ class ArmingClaims {
   }
 
   bool is_right(const Arming& side) const {
-    return subject_.inquiry.never(premises(side) & mistimed(side.written, side.left, side.width));
+    return subject_.inquiry.never(premises(side) & is_sampling(*side.run) &
+                                  mistimed(side.written, side.left, side.width));
   }
 
   Case base(const Arming& side, const char* does, Term actual, const char* against, Term expected) const {

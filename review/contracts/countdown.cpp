@@ -40,6 +40,13 @@ void state(Subject& subject) {
   if (subject.setting.before == nullptr) return;
   subject.skip_other_reads();
   subject.skip_helpers();
+  // If the count changes, that may be a new unit; the counter contract judges it.
+  const auto added_by = [](const Summary* run) {
+    const auto counts = stores_to(*run, count_field);
+    return counts.empty() ? word_constant(0) : model::resize(added_to(*run, counts[0]->access), 64);
+  };
+  if (!subject.inquiry.plainly_never(model::ne(added_by(subject.runs().front()), added_by(subject.runs().back()))))
+    return;
   subject.claim({.property = "period.countdown",
                  .meaning = "a read takes the events that it counts off period_left",
                  .only_if_kept = true},

@@ -31,6 +31,8 @@ class CounterClaims {
   Case resume(const Reading& reading, Term width);
 
   // counter_width.cpp
+  /// The new value has one more case, chosen by state that the old read did not look at.
+  bool is_new_kind(Term older, Term newer) const;
   /// The old code was wrong, but it still showed a narrower counter than the plain difference that replaces it.
   bool is_widened_to_a_word(Term new_width);
   /// A reading that passes through a narrower type wraps early, and the difference must then wrap with it.

@@ -11,6 +11,17 @@ namespace pmu::review::inline symbolic {
 using model::Op;
 using model::truth;
 
+bool CounterClaims::is_new_kind(Term older, Term newer) const {
+  const auto is_news = [&](Term term) {
+    const Input* input = subject_.world().find(term);
+    return input == nullptr || !input->address ||
+           std::ranges::count(readings_.front().run->loads, input->address, &Access::address) == 0;
+  };
+  std::vector<Term> inputs = value_inputs(newer, true);
+  std::erase_if(inputs, [&](Term term) { return depends_on(older, term); });
+  return adds_a_case(older, newer) && std::ranges::any_of(inputs, is_news);
+}
+
 bool CounterClaims::is_widened_to_a_word(Term new_width) {
   const Reading& before = readings_.front();
   if (facts_.width || !masks_of(readings_.back()).empty()) return false;
@@ -25,7 +36,7 @@ void CounterClaims::keep_whole_reading(Term old_width) {
   const Term readable = readable_bits(after.value);
   if (readable == readable_bits(before.value)) return;
   const Term kept = width_of_mask(readable);
-  if (adds_a_case(readable_bits(before.value), readable)) return;
+  if (is_new_kind(readable_bits(before.value), readable)) return;
   const Term loses = model::ult(kept, old_width) & spec::fits(word(after.previous), word(kept)).value &
                      model::eq(before.delta, expected(after, kept)) & ~is_exact(after, kept);
   if (inquiry_.never(premises(before, old_width) & premises(after, kept) & loses)) return;
@@ -68,8 +79,7 @@ void CounterClaims::compare_units(Term old_width, Term new_width) {
 }
 
 Term CounterClaims::departure(Term old_width, Term new_width) const {
-  // A new case may be a new kind of counter.
-  if (adds_a_case(old_width, new_width)) return truth(false);
+  if (is_new_kind(old_width, new_width)) return truth(false);
   // A width that the device reports beats a constant.
   const bool was_reported = !value_inputs(old_width).empty() || !masks_of(readings_.front()).empty();
   const bool is_reported = !value_inputs(new_width).empty() || !masks_of(readings_.back()).empty();

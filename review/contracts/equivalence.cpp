@@ -7,6 +7,7 @@
 #include "review/contracts/divergence.hpp"
 #include "review/contracts/event_state.hpp"
 #include "review/contracts/inlining.hpp"
+#include "review/contracts/opaque.hpp"
 #include "review/contracts/ordinary.hpp"
 #include "review/contracts/stand_ins.hpp"
 #include "review/contracts/traps.hpp"
@@ -177,7 +178,10 @@ class Comparer {
 
   std::optional<Comparison> find_difference(const Runs& runs) {
     const Agreement in_step = masks_fit_widths(inquiry_, setting_, runs.before, runs.after);
-    const Term exact = runs.before.exact() & runs.after.exact() & in_step.holds;
+    const OneSided helper = one_sided_helpers(inquiry_.world(), runs.before, runs.after);
+    if (!helper.name.empty()) obstacle_ = "only one side uses " + helper.name + ", which is not modelled";
+    const Term telling = in_step.holds & ~helper.is_used;
+    const Term exact = runs.before.exact() & runs.after.exact() & telling;
     const Term shows = runs.divergence.roughly_visible() & exact & runs.comparable();
     // In a long function, a search from nowhere seldom gets as far as the change.
     for (const Term parting :
@@ -193,7 +197,7 @@ class Comparer {
       for (const Term domain : {defined & uninterrupted(runs), defined, runs.comparable()}) {
         for (const bool roughly : {true, false}) {
           const Term differs =
-              (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain & in_step.holds;
+              (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain & telling;
           const Search search = inquiry_.find(differs, runs.calls());
           if (!search) {
             if (search.obstacle == solver_limit && !search.impossible()) return undecided(solver_limit);
@@ -212,7 +216,7 @@ class Comparer {
       if (inquiry_.never((side == &runs.after ? runs.after_traps : runs.before_traps) & ~others & exact)) continue;
       Term plausible = truth(false);
       for (const Trap& trap : side->traps) plausible = plausible | plausible_trap(inquiry_, setting_, *side, trap);
-      const Search search = inquiry_.find(plausible & ~others & in_step.holds, runs.calls());
+      const Search search = inquiry_.find(plausible & ~others & telling, runs.calls());
       if (!search) continue;
       Describer values(inquiry_.world(), search.witness);
       return report(runs, plausible & ~others, values, {.what = "outcome", .before = "defined", .after = "defined"});

@@ -136,14 +136,6 @@ class Examiner {
 
   /// Each caller that runs a faulty line finds the same fault.
   void add(Inspection found) {
-    // That one clause of a property holds is no news beside another that does not.
-    std::set<std::string> eventful;
-    for (const Finding& finding : found.findings) {
-      if (finding.status != Status::holds) eventful.insert(finding.property);
-    }
-    std::erase_if(found.findings, [&](const Finding& finding) {
-      return finding.status == Status::holds && eventful.contains(finding.property);
-    });
     for (Finding& finding : found.findings) {
       const auto same = [&](const Finding& known) {
         return known.property == finding.property && known.clause == finding.clause && known.status == finding.status &&
@@ -151,6 +143,14 @@ class Examiner {
       };
       if (std::ranges::none_of(result_.findings, same)) result_.findings.push_back(std::move(finding));
     }
+    // That one clause of a property holds is no news beside another that does not.
+    std::set<std::pair<std::string, std::string>> eventful;
+    for (const Finding& finding : result_.findings) {
+      if (finding.status != Status::holds) eventful.emplace(finding.property, finding.function);
+    }
+    std::erase_if(result_.findings, [&](const Finding& finding) {
+      return finding.status == Status::holds && eventful.contains({finding.property, finding.function});
+    });
     std::ranges::move(found.assumptions, std::back_inserter(result_.assumptions));
   }
 

@@ -224,7 +224,9 @@ std::vector<Finding> check_change(Side& before, Side& after, const Changes& chan
   }
   std::map<std::string, Advertised> new_fields = after.fields;
   std::erase_if(new_fields, [&](const auto& entry) {
-    return std::ranges::any_of(before.fields, [&](const auto& old) { return old.second.name == entry.second.name; });
+    return std::ranges::any_of(before.fields, [&](const auto& old) {
+      return old.second.name == entry.second.name || old.second.format == entry.second.format;
+    });
   });
   if (!new_fields.empty()) {
     std::ranges::copy_if(check_alone(after, Status::introduced, new_fields), std::back_inserter(findings),

@@ -43,9 +43,11 @@ Case state_case(Subject& subject, const Program& program, const std::string& rea
     location = call.location;
     calls = calls | call.guard;
     flags = flags | (call.guard & call.arguments.back());
-    if (!call.arguments.back().is_constant())
+    const bool is_chosen =
+        !is_handler && call.arguments.back().is_true() && depends_on_device(subject.world(), call.guard);
+    if (is_chosen || !call.arguments.back().is_constant())
       incomplete = "the flag is worked out, and may or may not be the overflow status";
-    if (call.arguments.back().is_true()) flagged = flagged | call.guard;
+    if (call.arguments.back().is_true() && !is_chosen) flagged = flagged | call.guard;
     ever_flagged |= !call.arguments.back().is_false();
   }
   const auto explain = [=](Describer& values, Finding& finding) {
@@ -68,6 +70,7 @@ void state(Subject& subject) {
   if (!setting.edits(subject.name())) return;
   const std::string reader = flagged_reader(subject);
   if (reader.empty() || setting.before->function(reader) == nullptr) return;
+  // Of the callbacks that reach the read, perf calls those in struct pmu, and an interrupt the others.
   const bool is_handler = std::ranges::none_of(setting.after->roles(subject.name()),
                                                [](const std::string& role) { return role.starts_with("pmu."); });
   subject.claim({.property = "freeze.flag",

@@ -20,7 +20,6 @@ constexpr std::uint64_t least_steps_per_term = 200;
 constexpr std::size_t largest_plain_formula = 800;
 /// What the searches before Z3 cost.
 constexpr std::uint64_t steps_per_term = 30;
-constexpr std::uint64_t largest_error_number = 4095;
 
 }  // namespace
 

@@ -217,7 +217,7 @@ void state(Subject& subject) {
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  return program.function(function)->has_assembly || uses_devices(program, function);
+  return program.function(function)->reads_by_assembly || uses_devices(program, function);
 }
 
 }  // namespace

@@ -61,6 +61,10 @@ Term in_own_terms(World& world, Term width, Term own) {
   return model::substitute(width, same);
 }
 
+Term agree(Term a, Term b, Term width) {
+  return spec::counts_up(word(word_constant(0)), word(a), word(b), word(width)).value;
+}
+
 /// One side's store to prev_count.
 struct Start {
   const Summary* run;
@@ -75,21 +79,28 @@ struct Start {
   Term applies;
 
   Term agrees(const Effect& write) const {
-    const auto matches = [](Term a, Term b, Term bits) {
-      return spec::counts_up(word(word_constant(0)), word(a), word(b), word(bits)).value;
-    };
-    const Term whole = matches(saved, value_of(write), width);
+    const Term whole = agree(saved, value_of(write), width);
     if (write.arguments.back().width() != 32) return whole;
     // A wide counter may be written in halves.
     const Term half = word_constant(32);
     Term has_high_half = truth(false);
     for (const Effect* other : writes) {
       if (other != &write)
-        has_high_half = has_high_half | (other->guard & matches(model::lshr(saved, half), value_of(*other), half));
+        has_high_half = has_high_half | (other->guard & agree(model::lshr(saved, half), value_of(*other), half));
     }
-    return whole | (has_high_half & matches(saved, value_of(write), half));
+    return whole | (has_high_half & agree(saved, value_of(write), half));
   }
 };
+
+/// From a device, or from the call that the read function takes its reading from.
+bool is_reading(const World& world, const Start& start, Term term) {
+  const Input* input = world.find(term);
+  const auto shares_channel = [&](Term source) {
+    return !input->channel.empty() && world.find(source)->channel == input->channel;
+  };
+  return input != nullptr && (input->origin == Origin::device ||
+                              (start.reader && std::ranges::any_of(start.reader->sources, shares_channel)));
+}
 
 Term premises(Subject& subject, const Start& start, Term numbers) {
   World& world = subject.world();
@@ -101,9 +112,9 @@ Term premises(Subject& subject, const Start& start, Term numbers) {
     if (field == left_field) applies = applies & in_range(input + word_constant(longest_period), 0, 2 * longest_period);
   }
   // Going on from a reading starts nothing.
-  const auto is_reading = [&](Term input) { return world.find(input)->origin == Origin::device; };
+  const auto is_read = [&](Term input) { return is_reading(world, start, input); };
   applies = applies & over_choices(start.saved, [&](Term value) {
-              return truth(std::ranges::none_of(value_inputs(value), is_reading));
+              return truth(std::ranges::none_of(value_inputs(value), is_read));
             });
   // A width that is read off the driver's state is read off a mask.
   for (const Term input : value_inputs(start.width, true)) {
@@ -234,6 +245,10 @@ Case agreement(const Start& start, const Given& given) {
   Case side = base(start, "but the counter at", held & spec::highest(word(start.width)).value);
   side.applies = side.applies & given.happens;
   side.fails = ~given.agrees;
+  side.explain = [explain = side.explain, written = given.happens](Describer& values, Finding& finding) {
+    explain(values, finding);
+    if (values(written) == 0) finding.summary += ", say, since it is not written";
+  };
   return side;
 }
 
@@ -252,17 +267,19 @@ void claim_agreement(Subject& subject, const Start& before, const Start& after) 
               .after = agreement(after, given),
               .only_if_kept = true};
   if (!may_be_done_elsewhere(subject)) {
-    const Term unsaved =
-        given.happens & ~after.saves &
-        ~spec::counts_up(word(word_constant(0)), word(after.found), word(given.value), word(after.width)).value;
-    // A counter may be reset to 0 in other ways.
-    const Term unwritten = after.saves & ~given.happens & ~model::is_zero(after.saved) & truth(!has_new_place);
+    const Term unsaved = given.happens & ~after.saves & ~agree(after.found, given.value, after.width);
+    // A counter may be reset to 0 in other ways, or have been found to hold the value already.
+    const bool looks_first = std::ranges::any_of(model::inputs_of(given.happens),
+                                                 [&](Term input) { return is_reading(subject.world(), after, input); });
+    const Term unwritten =
+        after.saves & ~given.happens & ~model::is_zero(after.saved) & truth(!has_new_place && !looks_first);
     const Term dropped = after.applies & claim.before->applies & (unsaved | unwritten);
     claim.after.applies = claim.after.applies | dropped;
     claim.after.fails = claim.after.fails | dropped;
   }
   // That the low bits agree proves nothing of the others.
-  const bool can_hold = before.reader && after.reader && !arms_visibly(*after.run);
+  const bool can_hold = before.reader && after.reader && !arms_visibly(*after.run) &&
+                        (!has_new_place || subject.inquiry.never(claim.before->applies & after.saves & ~given.happens));
   if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
     subject.claim(std::move(claim));
 }

@@ -27,6 +27,13 @@ std::vector<Term> value_inputs(Term term, bool with_conditions) {
 
 bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
 
+bool depends_on_device(const World& world, Term term) {
+  return std::ranges::any_of(model::inputs_of(term), [&](Term each) {
+    const Input* input = world.find(each);
+    return input != nullptr && input->origin == Origin::device;
+  });
+}
+
 bool adds_a_case(Term older, Term newer) {
   const auto tests_in = [](Term root) {
     std::set<std::uint32_t> tests;

@@ -16,6 +16,20 @@ bool has_few_targets(Term target, unsigned depth) {
   return depth > 0 && (has_few_targets(target[1], depth - 1) || has_few_targets(target[2], depth - 1));
 }
 
+/// The models' own outside functions are named for what they stand for.
+std::string shown_name(llvm::StringRef name) {
+  name.consume_front("pmuproof_");
+  return name.str();
+}
+
+bool is_library_helper(llvm::StringRef name) {
+  constexpr std::array stems{"bitmap_",   "find_",      "cpumask_",       "sw_hweight", "div64_",
+                             "div_",      "mul_",       "int_",           "gcd",        "lcm",
+                             "str",       "mem",        "llvm.mem",       "test_and_",  "set_bit",
+                             "clear_bit", "change_bit", "pmuproof_scan_", "sort",       "bsearch"};
+  return llvm::any_of(stems, [name = name.ltrim('_')](const char* stem) { return name.starts_with(stem); });
+}
+
 bool takes_lock(const llvm::CallBase& call, llvm::StringRef name) {
   return !call.arg_empty() && call.getArgOperand(0)->getType()->isPointerTy() &&
          ((name.starts_with("_raw_") && name.contains("_lock")) || name.starts_with("mutex_lock") ||
@@ -66,6 +80,7 @@ std::set<const Object*> Executor::locals_among(const std::vector<Term>& argument
   for (const Term argument : arguments) {
     const auto& locals = memory_.locals_in(argument);
     given.insert(locals.begin(), locals.end());
+    given.merge(memory_.locals_behind(argument));
   }
   std::erase_if(given, [this](const Object* object) { return !live_locals_.contains(object); });
   return given;
@@ -140,7 +155,7 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
   const std::string& name = code_.symbol(callee);
   const Function* facts = program_.function(name);
   if (facts == nullptr && call.doesNotAccessMemory() && !call.getType()->isVoidTy())
-    return unknown_function(call, name, name + "()");
+    return unknown_function(call, name, shown_name(name) + "()");
 
   unsigned depth = 0;
   bool recursive = false;
@@ -160,9 +175,10 @@ std::optional<Executor::Value> Executor::call_function(const llvm::CallBase& cal
   const bool writes = facts != nullptr ? program_.writes_memory(name) : outside_call_writes(call);
   Effect effect{.kind = Effect::Kind::call,
                 .channel = name,
-                .shown = name,
+                .shown = shown_name(name),
                 .arguments = argument_terms(call),
-                .summarised = facts != nullptr && !facts->weak};
+                .summarised = facts != nullptr && !facts->weak,
+                .only_computes = facts == nullptr && is_library_helper(name)};
   return call_outside(call, std::move(effect), true, writes);
 }
 
@@ -188,6 +204,7 @@ Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect
   const bool from_device = recorded.kind == Effect::Kind::assembly;
   Label label = label_of(recorded.shown + (from_device ? "" : "()"), type);
   label.is_pointer = call.getType()->isPointerTy();
+  label.is_allocation = call.returnDoesNotAlias();
   label.is_signed |= source == nullptr && !from_device && call.getType()->isIntegerTy(32);
   const llvm::StringRef variable = frame_->body->names.lookup(&call);
   const auto place = std::make_shared<const Place>(target_of(variable.empty() ? label.name : variable.str(), type));
@@ -255,6 +272,7 @@ Executor::Value Executor::call_assembly(const llvm::CallBase& call) {
 
   Effect effect{.kind = Effect::Kind::assembly, .channel = channel, .shown = shown, .arguments = argument_terms(call)};
   const bool writes = outside_call_writes(call);
+  effect.only_computes = writes;
   return call_outside(call, std::move(effect), writes || clobbers_memory(assembly), writes);
 }
 

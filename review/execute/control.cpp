@@ -16,15 +16,21 @@ constexpr std::size_t most_terms = 2'000'000;
 struct TooLarge : std::exception {};
 
 bool carries_variables(const llvm::Loop& loop) {
-  llvm::SetVector<const llvm::User*> derived;
-  const auto add_users = [&](const llvm::Value& value) {
-    for (const llvm::User* user : value.users()) {
-      if (loop.contains(llvm::cast<llvm::Instruction>(user)) && !llvm::isa<llvm::CallBase>(user)) derived.insert(user);
+  using Values = llvm::SetVector<const llvm::Value*>;
+  const auto with_users = [&](Values values) {
+    for (std::size_t next = 0; next < values.size(); ++next) {
+      for (const llvm::User* user : values[next]->users()) {
+        if (loop.contains(llvm::cast<llvm::Instruction>(user)) && !llvm::isa<llvm::CallBase>(user)) values.insert(user);
+      }
     }
+    return values;
   };
-  llvm::for_each(loop.getHeader()->phis(), add_users);
-  for (std::size_t next = 0; next < derived.size(); ++next) add_users(*derived[next]);
-  return llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) { return derived.contains(&phi); });
+  const auto variables = llvm::make_pointer_range(loop.getHeader()->phis());
+  Values computed = with_users({variables.begin(), variables.end()});
+  // To pass a value on unchanged works nothing out.
+  computed.remove_if([](const llvm::Value* value) { return llvm::isa<llvm::PHINode>(value); });
+  const Values reached = with_users(std::move(computed));
+  return llvm::any_of(variables, [&](const llvm::PHINode* variable) { return reached.contains(variable); });
 }
 
 }  // namespace
@@ -173,31 +179,43 @@ bool Executor::may_write(const llvm::Loop& loop) const {
   return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) { return llvm::any_of(*block, writes); });
 }
 
+/// Locals get their addresses on first use, so this must come before they are overwritten.
+std::set<const Object*> Executor::locals_within_reach(const llvm::Loop& loop, const Edge& entry) {
+  std::vector<Term> given;
+  given.reserve(entry.values.size());
+  for (const Value& value : entry.values) given.push_back(value.term);
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    for (const llvm::Instruction& instruction : *block) {
+      for (const llvm::Value* operand : instruction.operands()) {
+        if (llvm::isa<llvm::AllocaInst>(operand) || frame_->values.contains(operand))
+          given.push_back(term_of(*operand));
+      }
+    }
+  }
+  std::erase(given, Term());
+  std::set<const Object*> locals = locals_among(given);
+  locals.insert(escaped_locals_.begin(), escaped_locals_.end());
+  return locals;
+}
+
 /// Runs one round from an arbitrary state. Entering and going round are effects, so two loops that have the same
 /// effects stay in step by induction.
 void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
   const llvm::BasicBlock& header = *loop.getHeader();
+  const std::set<const Object*> locals = locals_within_reach(loop, edge);
   const auto announce = [&](const Edge& arrival, const char* channel) {
     state_ = arrival.state;
     frame_->at = header.getTerminator();
     Effect effect{
-        .kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = live_locals_};
+        .kind = Effect::Kind::loop, .channel = channel, .shown = channel, .sees_memory = true, .locals = locals};
     for (const Value& value : arrival.values) effect.arguments.push_back(value.term);
     record(std::move(effect));
   };
-  // Locals get their addresses on first use, which must not come after the overwrite below.
-  for (const llvm::BasicBlock* block : loop.blocks()) {
-    for (const llvm::Instruction& instruction : *block) {
-      for (const llvm::Value* operand : instruction.operands()) {
-        if (llvm::isa<llvm::AllocaInst>(operand)) value_of(*operand);
-      }
-    }
-  }
   announce(edge, "a loop goes on");
   const Input epoch{.origin = Origin::overwritten, .channel = "loop", .occurrence = next_occurrence("loop")};
-  if (may_write(loop)) state_.memory = memory_.overwrite(state_.memory, epoch, true, live_locals_);
+  if (may_write(loop)) state_.memory = memory_.overwrite(state_.memory, epoch, true, locals);
   // A local whose address escapes late in one round has escaped early in the next.
-  escaped_locals_.insert(live_locals_.begin(), live_locals_.end());
+  escaped_locals_.insert(locals.begin(), locals.end());
   auto phi = header.phis().begin();
   for (std::size_t index = 0; index < edge.values.size(); ++index, ++phi) {
     if (edge.values[index].choice) {
@@ -213,6 +231,7 @@ void Executor::summarise_loop(const llvm::Loop& loop, Edge edge) {
     std::string unset_name;
     const Term unset = is_unset(term, unset_name);
     const Term arbitrary = world_.declare(model::input(name, term.width(), {epoch.occurrence}), std::move(input));
+    if (term.width() == world_.pointer_width()) memory_.may_point_into(arbitrary, locals);
     const Term still_unset = model::input(name + " unset", 1, {epoch.occurrence});
     term = model::ite(unset & still_unset, term, arbitrary);
   }

@@ -54,6 +54,7 @@ class Executor {
   void run_region(const llvm::Loop* loop);
   void unroll(const llvm::Loop& loop);
   void summarise_loop(const llvm::Loop& loop, Edge edge);
+  std::set<const Object*> locals_within_reach(const llvm::Loop& loop, const Edge& entry);
   bool may_write(const llvm::Loop& loop) const;
   void run_block(const llvm::BasicBlock& block);
   void leave_block(const llvm::Instruction& terminator);
@@ -68,6 +69,7 @@ class Executor {
   Value constant_value(const llvm::Constant& constant);
   Value compute(const llvm::User& operation);
   Term arithmetic(const llvm::User& operation);
+  Term comparison(const llvm::ICmpInst& test);
   Value step_pointer(const llvm::GEPOperator& step);
   void check_set(const llvm::Instruction& instruction);
   Term is_unset(Term value, std::string& name);

@@ -52,6 +52,10 @@ bool is_inside_an_object(const World& world, Term address) {
          });
 }
 
+bool is_error_number(Term number) {
+  return number.value() >= model::all_ones(number.width()) - (largest_error_number - 1);
+}
+
 bool is_library_code(const llvm::DILocation* location) {
   return location == nullptr || location->getFilename().contains("include/") ||
          location->getFilename().contains("models/");
@@ -176,6 +180,18 @@ Term Executor::arithmetic(const llvm::User& operation) {
   return model::binary(op, a, b);
 }
 
+Term Executor::comparison(const llvm::ICmpInst& test) {
+  const Term a = state_.path.narrowed(term_of(*test.getOperand(0)));
+  const Term b = state_.path.narrowed(term_of(*test.getOperand(1)));
+  const Input* input = world_.find(a);
+  const bool asks_for_error = b.is_constant() && is_error_number(b) && test.getPredicate() == llvm::CmpInst::ICMP_UGE;
+  if (asks_for_error && input != nullptr && input->label->is_allocation) return model::truth(false);
+  const auto is_inside = [this](const auto& choice) { return is_inside_an_object(world_, choice.second); };
+  const bool is_not_null =
+      test.getOperand(0)->getType()->isPointerTy() && b.is(0) && llvm::all_of(memory_.cases(a), is_inside);
+  return compare(test.getPredicate(), is_not_null ? world_.address(1) : a, b);
+}
+
 Executor::Value Executor::compute(const llvm::User& operation) {
   llvm::Type* type = operation.getType();
   if (type->isFloatingPointTy() || type->isVectorTy()) throw Unmodelled("floating-point or vector code");
@@ -192,14 +208,7 @@ Executor::Value Executor::compute(const llvm::User& operation) {
       return {};
     }
     case Instruction::GetElementPtr: return step_pointer(llvm::cast<llvm::GEPOperator>(operation));
-    case Instruction::ICmp: {
-      const Term a = state_.path.narrowed(operand(0).term);
-      const Term b = state_.path.narrowed(operand(1).term);
-      const auto is_inside = [this](const auto& choice) { return is_inside_an_object(world_, choice.second); };
-      const bool is_settled =
-          operation.getOperand(0)->getType()->isPointerTy() && b.is(0) && llvm::all_of(memory_.cases(a), is_inside);
-      return {compare(llvm::cast<llvm::ICmpInst>(operation).getPredicate(), is_settled ? world_.address(1) : a, b)};
-    }
+    case Instruction::ICmp: return {comparison(llvm::cast<llvm::ICmpInst>(operation))};
     case Instruction::Select: {
       const Term condition = state_.path.narrowed(operand(0).term);
       const Value if_true = operand(1);

@@ -136,12 +136,25 @@ void Memory::may_point_into(Term pointer, const std::set<const Object*>& locals)
   if (!locals.empty()) handed_back_[pointer].insert(locals.begin(), locals.end());
 }
 
-/// A pointer that a summarised loop advances may point anywhere, also at a local.
+std::set<const Object*> Memory::locals_behind(Term value) const {
+  std::set<const Object*> found;
+  if (handed_back_.empty() || value.width() != world_.pointer_width()) return found;
+  for (const auto& [condition, address] : cases(value)) {
+    for (const Term part : model::summands(address)) {
+      if (const auto known = handed_back_.find(part); known != handed_back_.end())
+        found.insert(known->second.begin(), known->second.end());
+    }
+  }
+  return found;
+}
+
+/// A number that a summarised loop advances is an index, unless it is the whole address.
 bool Memory::may_reach(const Pointer& pointer, const Object* local) const {
   if (!pointer.stem || pointer.object != nullptr) return false;
   return std::ranges::any_of(model::summands(pointer.stem), [&](Term part) {
     const Input* input = world_.find(part);
-    if (input != nullptr && input->origin == Origin::loop) return input->label->is_pointer || part == pointer.stem;
+    if (input != nullptr && input->origin == Origin::loop && !input->label->is_pointer && part != pointer.stem)
+      return false;
     const auto known = handed_back_.find(part);
     return known != handed_back_.end() && known->second.contains(local);
   });

@@ -48,6 +48,9 @@ class Memory {
   /// A function may hand back a pointer into the locals that it was given.
   void may_point_into(Term pointer, const std::set<const Object*>& locals);
 
+  /// The locals that such pointers in `value` may point into.
+  std::set<const Object*> locals_behind(Term value) const;
+
   /// The addresses that `address` may be, each with its condition.
   std::vector<std::pair<Term, Term>> cases(Term address) const;
   /// The locals whose addresses went into `value`.

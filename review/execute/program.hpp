@@ -25,8 +25,8 @@ struct Function {
   bool modelled = false;  ///< a kernel primitive: its model runs in its place
   bool borrowed = false;  ///< from another file
   bool loops = false;
-  bool has_assembly = false;  ///< that gives a result, as the read of a system register does
-  bool writes = false;        ///< memory other than its locals, not counting its callees with a body
+  bool reads_by_assembly = false;  ///< as of a system register: with a result and no operands
+  bool writes = false;             ///< memory other than its locals, not counting its callees with a body
   bool runnable = true;
   unsigned size = 0;
   std::uint64_t fingerprint = 0;  ///< of its code, but not of its lines or the names of its locals

@@ -35,6 +35,8 @@ struct Effect {
   bool is_volatile = false;        ///< of a store
   std::set<const Object*> locals;  ///< that it can see
   bool summarised = false;         ///< a call of a function that has a body here
+  /// Library code or assembly that only computes, so that other code may do the same.
+  bool only_computes = false;
   Location location;
   std::string function;
   const void* site = nullptr;

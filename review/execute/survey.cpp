@@ -119,7 +119,7 @@ class Fingerprint {
 void survey_call(Program::Code& code, const llvm::CallBase& call, Function& facts) {
   const llvm::Function* callee = direct_callee(call);
   if (callee == nullptr) {
-    facts.has_assembly |= call.isInlineAsm() && call.arg_empty() && !call.getType()->isVoidTy();
+    facts.reads_by_assembly |= call.isInlineAsm() && call.arg_empty() && !call.getType()->isVoidTy();
     facts.writes |= outside_call_writes(call);
     return;
   }

@@ -16,6 +16,9 @@ namespace pmu::review::inline symbolic {
 using model::Bits;
 using model::Term;
 
+/// A pointer may hold the negative of one.
+inline constexpr std::uint64_t largest_error_number = 4095;
+
 /// The executor met something that it does not model, or ran out of room.
 struct Unmodelled : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -32,6 +35,7 @@ struct Label {
   std::string field;  ///< "hw_perf_event.prev_count": the innermost named struct and its member; may be empty
   bool is_signed = false;
   bool is_pointer = false;
+  bool is_allocation = false;  ///< new memory or null, and never an error number
   bool in_union = false;
   std::int64_t start = 0;  ///< with `end`, the bytes of that struct which the member takes up
   std::int64_t end = 0;

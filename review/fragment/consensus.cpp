@@ -183,7 +183,8 @@ class Panel {
       // Unseen lines usually keep operands in range, and an unknown input stands for more than they let through.
       if (finding.status == Status::introduced && bounds_are_shown(piece_, finding.location.line)) return;
       leave_undecided(finding, "the range of the operands is needed: " + finding.summary);
-    } else if (finding.property.starts_with("counter.") && has_gap(piece_) && !shows_saving(piece_)) {
+    } else if (finding.property.starts_with("counter.") && finding.property != "counter.width" && has_gap(piece_) &&
+               !shows_saving(piece_)) {
       leave_undecided(finding, "the lines between the hunks are needed: " + finding.summary);
     } else if (!doubts_.stand_ins.partial) {
       return;

@@ -133,14 +133,13 @@ class Comparison {
   const Version& opposite_;
 };
 
-/// A bound or a sign is turned around, which no value of a constant makes into a rewording.
+/// A bound, a sign or a jump is turned around, which no value of a constant makes into a rewording.
 bool swaps_operator(const Piece& piece) {
   const auto is_lone_operator = [](const Version& version) {
-    return version.novel.size() == 1 && version.novel[0].kind == Token::Kind::punctuation;
+    return version.novel.size() == 1 && version.novel[0].is_any({"<", "<=", ">", ">=", "+", "-", "break", "continue"});
   };
 
-  const auto orders = [](const Version& version) { return version.novel[0].is_any({"<", "<=", ">", ">=", "+", "-"}); };
-  return std::ranges::all_of(piece.versions, is_lone_operator) && std::ranges::all_of(piece.versions, orders);
+  return std::ranges::all_of(piece.versions, is_lone_operator);
 }
 
 bool outlives_hunk(const Piece& piece, const std::string& variable) {
@@ -205,6 +204,7 @@ Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped) {
   before.add_redefinitions(doubts, reshaped);
   after.add_redefinitions(doubts, reshaped);
   weigh_declarations(piece, doubts);
+  if (swaps_operator(piece)) return doubts;
   for (const Version& version : piece.versions) weigh_spellings(piece, version, doubts);
   return doubts;
 }

@@ -13,7 +13,8 @@ struct Statement {
   std::set<std::string> words;
   bool is_compiled = false;
   bool follows_constant_test = false;  ///< anywhere earlier in the function
-  bool chooses_by_option = false;      ///< as `IS_ENABLED(X) && y` does, so that a part of it may be left out
+  /// How options must be set for all of it to be compiled: `IS_ENABLED(CONFIG_X) && y` needs X on.
+  std::set<std::pair<std::string, bool>> needs;
 };
 
 /// IS_ENABLED and its kin.

@@ -69,7 +69,8 @@ class Parser {
     if (line() == "GIT binary patch" || (line().starts_with("Binary files ") && line().ends_with(" differ"))) {
       fail("a binary patch cannot be checked");
     }
-    if (line().starts_with("Only in ") && contains(line(), ": ") && contains(line(), "/"))
+    if (const auto words = words_of(line());
+        line().starts_with("Only in ") && words.size() == 4 && words[2].ends_with(':'))
       fail("the diff leaves out a file that is new or deleted; make it again with diff -N");
     if (line().starts_with("diff --cc ")) fail("the combined diff of a merge cannot be checked; use --range");
     if (line() == "***************" && line(1).starts_with("*** ")) fail("this is a context diff; use diff -u");
@@ -188,7 +189,9 @@ class Parser {
   bool goes_on() const {
     std::size_t ahead = 0;
     while (line(ahead) == " ") ++ahead;
-    if (line(ahead).empty() && line(ahead + 1).starts_with('+')) ++ahead;
+    if (line(ahead).empty() && line(ahead + 1).starts_with('+') &&
+        line(ahead + 1).find_first_of("\t;{}#") != std::string_view::npos)
+      ++ahead;
     const std::string_view next = line(ahead);
     const bool is_rule = next.starts_with("---") || is_signature(next);
     return !is_rule && !trimmed(next).empty() && contains("+- ", next.substr(0, 1));

@@ -34,7 +34,9 @@ FileKind kind_of_file(std::string_view path) {
   if (is_elsewhere && !path.starts_with("scripts/")) return FileKind::tool;
   if (name.starts_with("Kconfig") || name.starts_with("Makefile") || name.starts_with("Kbuild"))
     return FileKind::build_rules;
-  return is_assembly(path) ? FileKind::assembly : contains(path, "/dts/") ? FileKind::device_tree : FileKind::generator;
+  if (is_assembly(path)) return FileKind::assembly;
+  const bool is_settings = contains(path, "/dts/") || contains(path, "/configs/") || name.starts_with('.');
+  return is_settings ? FileKind::settings : FileKind::generator;
 }
 
 }  // namespace pmu::review

@@ -19,7 +19,7 @@ enum class FileKind : std::uint8_t {
   generator,    ///< a script, or a table that a header may be made from
   build_rules,  ///< Kconfig or Kbuild
   assembly,
-  device_tree,
+  settings,  ///< a device tree, a defconfig or a tool's dotfile
 };
 
 FileKind kind_of_file(std::string_view path);

@@ -125,13 +125,14 @@ Letter pasted(const std::string& text, const Origin& origin) {
   return letter;
 }
 
+/// The least, where a mail also quotes that of another version.
 unsigned files_in_diffstat(std::string_view message) {
   unsigned files = 0;
   for (std::string_view line : lines_of(message)) {
     unsigned number = 0;
     if (consume(line, " ") && consume_number(line, number) &&
         (line.starts_with(" file changed") || line.starts_with(" files changed")))
-      files = number;
+      files = files == 0 ? number : std::min(files, number);
   }
   return files;
 }

@@ -14,11 +14,14 @@ constexpr std::array wordings{" no functional change", " no functionality change
 constexpr std::array exceptions{" except ",  " other than ", " apart from ", " aside from ",
                                 " besides ", " otherwise ",  " unless "};
 /// These do so after it, or in a phrase that leads straight up to it: "On Intel, there is no functional change."
-constexpr std::array scopes{" for ", " on ", " in ", " to ", " when ", " if "};
+constexpr std::array scopes{" for ", " on ", " when ", " if "};
+/// These are so common that they do so only where they lead up to it, or follow it at once.
+constexpr std::array near_scopes{" in ", " to "};
 /// But not here.
-constexpr std::array idioms{" for now ",     " in this ",       " in the patch ", " in behavio",
-                            " in the code ", " in the driver ", " in order ",     " in preparation ",
-                            " to the code ", " to the driver ", " to be "};
+constexpr std::array idioms{" for now ",    " in this ",        " in the patch ", " in the series ",
+                            " to prepare ", " in behavio",      " in the code ",  " in the driver ",
+                            " in order ",   " in preparation ", " to the code ",  " to the driver ",
+                            " to be "};
 
 /// The words above the "---" line, in lower case, with sentences marked by "." and commas kept.
 std::string plain_words(std::string_view message) {
@@ -38,14 +41,20 @@ std::string plain_words(std::string_view message) {
 
 bool is_limited(std::string_view sentence, std::size_t promise) {
   const auto has = [](std::string_view text) { return [text](const char* word) { return contains(text, word); }; };
+  const auto opens = [](std::string_view text) { return [text](const char* word) { return text.starts_with(word); }; };
   const std::string_view before = sentence.substr(0, promise + 1);
   const std::string_view after = sentence.substr(promise);
   const std::string_view after_comma = before.substr(std::min(before.find(','), before.size()));
   constexpr std::size_t linking_words = 4;  // ", there should be"
-  const bool opens_with_scope = words_of(after_comma).size() <= linking_words && std::ranges::count(before, ',') <= 1 &&
-                                std::ranges::any_of(scopes, [&](const char* word) { return before.starts_with(word); });
+  const bool opens_with_scope =
+      words_of(after_comma).size() <= linking_words && std::ranges::count(before, ',') <= 1 &&
+      (std::ranges::any_of(scopes, opens(before)) || std::ranges::any_of(near_scopes, opens(before)));
+  std::string_view next = after.substr(after.find(" change") + std::string_view(" change").size());
+  for (const char* filler : {"s", " is", " are", " intended", " expected"}) {
+    if (next.starts_with(filler + std::string(" "))) consume(next, filler);
+  }
   return std::ranges::any_of(exceptions, has(sentence)) || contains(after, " but ") ||
-         std::ranges::any_of(scopes, has(after)) || opens_with_scope;
+         std::ranges::any_of(scopes, has(after)) || std::ranges::any_of(near_scopes, opens(next)) || opens_with_scope;
 }
 
 }  // namespace

@@ -80,8 +80,11 @@ std::vector<Posting> postings_of(const std::vector<Letter>& letters, std::vector
 }
 
 bool has_indented_diff(const Letter& letter) {
-  return std::ranges::any_of(lines_of(letter.body),
-                             [](std::string_view line) { return trimmed(line).starts_with("@@ -"); });
+  const auto has_line = [&](const char* start) {
+    return std::ranges::any_of(lines_of(letter.body),
+                               [&](std::string_view line) { return trimmed(line).starts_with(start); });
+  };
+  return has_line("+++ ") && has_line("@@ -");
 }
 
 bool supersedes(const Posting& newer, const Posting& older) {

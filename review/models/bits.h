@@ -67,5 +67,19 @@ static unsigned long pmuproof_scan(const unsigned long *map, unsigned long size,
     return pmuproof_scan(map, size, 0, for_zero);                                                                   \
   }
 
+/* 32-bit Arm makes those macros for assembly under these names. */
+#ifdef __arm__
+#define PMUPROOF_ARM_SCANS(kind, for_zero)                                                                    \
+  PMUPROOF_MODEL(unsigned long, _find_next_##kind##_le)(const unsigned long *map, unsigned long size,         \
+                                                        unsigned long at) {                                   \
+    return pmuproof_scan(map, size, at, for_zero);                                                            \
+  }                                                                                                           \
+  PMUPROOF_MODEL(unsigned long, _find_first_##kind##_le)(const unsigned long *map, unsigned long size) {      \
+    return pmuproof_scan(map, size, 0, for_zero);                                                             \
+  }
+PMUPROOF_ARM_SCANS(bit, 0)
+PMUPROOF_ARM_SCANS(zero_bit, 1)
+#endif
+
 PMUPROOF_SCANS(bit, 0)
 PMUPROOF_SCANS(zero_bit, 1)

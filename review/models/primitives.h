@@ -29,6 +29,11 @@ PMUPROOF_MODEL(unsigned long, array_index_mask_nospec)(unsigned long index, unsi
   return index < size ? ~0UL : 0;
 }
 
+void pmuproof_kfree(const void *block);
+PMUPROOF_MODEL(void, kfree)(const void *block) {
+  if (block) pmuproof_kfree(block);
+}
+
 #define PMUPROOF_DO_DIV(dividend, divisor)             \
   ({                                                   \
     unsigned pmuproof_divisor = (divisor);             \
@@ -40,6 +45,14 @@ PMUPROOF_MODEL(pmuproof_u64, div64_u64)(pmuproof_u64 dividend, pmuproof_u64 divi
 PMUPROOF_MODEL(long long, div64_s64)(long long dividend, long long divisor) { return dividend / divisor; }
 PMUPROOF_MODEL(pmuproof_u64, div_u64_rem)(pmuproof_u64 dividend, unsigned divisor, unsigned *remainder) {
   *remainder = (unsigned)(dividend % divisor);
+  return dividend / divisor;
+}
+PMUPROOF_MODEL(long long, div_s64_rem)(long long dividend, int divisor, int *remainder) {
+  *remainder = (int)(dividend % divisor);
+  return dividend / divisor;
+}
+PMUPROOF_MODEL(pmuproof_u64, div64_u64_rem)(pmuproof_u64 dividend, pmuproof_u64 divisor, pmuproof_u64 *remainder) {
+  *remainder = dividend % divisor;
   return dividend / divisor;
 }
 PMUPROOF_MODEL(pmuproof_u64, mul_u32_u32)(unsigned a, unsigned b) { return (pmuproof_u64)a * b; }

@@ -28,7 +28,7 @@ std::string field(const std::string& name, const std::string& value) {
 
 /// Text for a header, which holds ASCII alone (RFC 2047).
 std::string encoded(const std::string& raw) {
-  const std::string text = printable(raw);
+  std::string text = printable(raw);
   if (llvm::isASCII(text)) return text;
   constexpr std::size_t bytes_in_word = 36;
   std::vector<std::string> words;

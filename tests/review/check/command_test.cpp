@@ -99,6 +99,8 @@ TEST_CASE("a change behind any constant condition does not pass") {
   }
   CHECK(verdict("#define SHIFT @\n" + function("#ifdef CONFIG_X86_32\n\ta <<= SHIFT;\n#endif")) == "undecided");
   CHECK(verdict(function("\ta = IS_ENABLED(CONFIG_X86_32) ? a << @ : a;")) == "undecided");
+  CHECK(verdict(function("\ta = IS_ENABLED(CONFIG_X86_32) && a > @;")) == "undecided");
+  CHECK(verdict(function("\ta = IS_ENABLED(CONFIG_X86_64) && a > @;")) == "passed");
 }
 
 TEST_CASE("a build that may need a header which the patch generates is not blamed") {

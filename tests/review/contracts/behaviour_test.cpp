@@ -170,6 +170,38 @@ TEST_CASE("a lock that was taken is not null when a guard lets go of it") {
              {"changed", "a pointer that may be null", "void f(int *p) { [[|||if (p)]] fill(p); }"}});
 }
 
+TEST_CASE("a helper that is not modelled may do what the other side spells out") {
+  const std::string weight = "unsigned __bitmap_weight(const u64 *, unsigned);\n";
+  check_all({
+      {"undecided", "a library function",
+       weight + "int f(u64 *map) { return [[__bitmap_weight(map, 1)|||*map & 1]]; }"},
+      {"undecided", "assembly on memory",
+       R"(void f(int *p) { [[*p &= 3;|||asm volatile("andl $3, %0" : "+m"(*p));]] })"},
+      {"changed", "another argument", weight + "int f(u64 *map) { return __bitmap_weight(map, [[1|||2]]); }"},
+      {"changed", "a path without it",
+       weight + "int f(u64 *map) { return *map ? [[__bitmap_weight(map, 1)|||1]] : [[0|||1]]; }"},
+  });
+}
+
+TEST_CASE("a cleanup that skips null and error pointers frees what kfree() would") {
+  check_all({{"same", "an allocation", R"(
+    __attribute__((malloc)) void *allocate(void); void kfree(const void *);
+    void f(void) { void *p = allocate(); fill(p); [[|||if (p && !((u64)p >= -4095ULL))]] kfree(p); })"}});
+}
+
+TEST_CASE("a loop leaves alone the locals that it cannot reach") {
+  const std::string loop = "for (u32 i = 0; i < n; i++) take(i);";
+  check_all({
+      {"same", "out of reach", "void f(u32 n) { [[|||u64 kept[1] = {5};]] " + loop + " take([[5|||kept[0] ]]); }"},
+      {"changed or undecided", "through a pointer that a call gave", R"(
+        int *find(int *);
+        int f(u32 n) { int x = 0, *p = find(&x); x = 0; for (u32 i = 0; i < n; i++) if (i == 5000) *p = 1; return [[x|||0]]; })"},
+      {"changed or undecided", "through a pointer that it moves",
+       "int f(u32 n) { int x[2] = {0}, *p = x; for (u32 i = 0; i < n; i++, p = x + 1) if (i == 5000) *p = 1; return "
+       "[[x[1] |||0]]; }"},
+  });
+}
+
 TEST_CASE("exchanges have both outcomes") {
   const auto reader = [](const std::string& loop) {
     return "s64 f(local64_t *cell, void *r) { s64 old, now; [[do { old = local64_read(cell); now = readq(r); } "

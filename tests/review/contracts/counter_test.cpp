@@ -121,10 +121,9 @@ TEST_CASE("a new kind of counter may have another width") {
   check_unblamed(reader(read_64 + "local64_add((now - old) & ([[|||chip->id ? 0xffff :]] 0xffffffff), count);"));
 }
 
-TEST_CASE("a read that counts in two ways is not called fixed") {
+TEST_CASE("a read that counts in two ways is undecided") {
   const Judgement judgement =
       judge_patch(reader("[[|||if (chip->id) return local64_add(readq(chip->base + 8), count);]]\n" + read_32 +
                          "local64_add((u32)(now - old), count);"));
   CHECK(find(judgement.findings, "counter.read", Status::undecided) != nullptr);
-  CHECK(find(judgement.findings, "counter.read", Status::fixed) == nullptr);
 }

@@ -46,6 +46,7 @@ TEST_CASE("a counter that freezes") {
     CHECK(status("[[0|||1]]", "1", Status::introduced));
     CHECK(status("0", "[[1|||0]]", Status::introduced));
     CHECK(status("[[1|||0]]", "1", Status::fixed));
+    CHECK(status("0); [[|||if (readq(0))]] update(event, 0, [[0|||1]]", "1", Status::undecided));
     CHECK(status("[[0|||ask(0)]]", "1", Status::undecided));
   }
   SUBCASE("both exact fixes are proved") {

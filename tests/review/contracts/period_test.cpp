@@ -119,6 +119,8 @@ TEST_CASE("a start value is compared with what goes to the counter, and to no ot
       "local64_set(saved, from); [[writeq|||writel]](from, chip->base); [[|||writel(from >> 32, chip->base + 4);]]",
       read));
   CHECK_FALSE(is_blamed("[[|||if (chip->id) return;]] local64_set(saved, from); writeq(from, chip->base);", read));
+  CHECK_FALSE(
+      is_blamed("local64_set(saved, from); [[|||if (readq(chip->base) != from)]] writeq(from, chip->base);", read));
   CHECK_FALSE(is_blamed("local64_set(saved, 0); [[writeq(0, chip->base);|||]] take(1);", read));
   CHECK_FALSE(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);",
                         read + "void other(local64_t *saved) { [[|||local64_set(saved, 1);]] }"));

@@ -118,6 +118,15 @@ TEST_CASE("a part that is sent again by itself replaces only that part") {
         std::vector<std::string>{"[PATCH 1/2] One", "[PATCH v2 2/2] Two"});
 }
 
+TEST_CASE("prose around a whole patch is not taken for damage") {
+  const std::string message = "Only in one case does it matter: when an event is added/started.\n 3 files changed";
+  const Series series =
+      series_in(mail_of("[PATCH] One", " 1 file changed\n\n" + sample_diff() + "\n+Cc the list\n", message) +
+                mail_of("A robot's report", "", "  @@ -1 +1 @@"));
+  REQUIRE(series.patches.size() == 1);
+  CHECK(series.patches[0].files_announced == 1);
+}
+
 TEST_CASE("a message's id may be folded") {
   const std::string mail = replaced(sample_mail(), "Subject:", "Message-ID:\n <1@example.org>\nSubject:");
   CHECK(series_in(mail).patches.at(0).message_id == "<1@example.org>");

@@ -8,8 +8,8 @@ using namespace pmu::test;
 TEST_CASE("a promise counts in its usual wordings") {
   for (const std::string message :
        {"Use macros for the bits, with no functional change", "No functional change for now.",
-        "No functional changes in this patch.", "There is no change in functionality.",
-        "In preparation for more counters, no functional change.",
+        "No functional changes in this patch.", "No functional change intended, it is only easier to read.",
+        "There is no change in functionality.", "In preparation for more counters, no functional change.",
         "For clarity, move the mask into a helper, with no functional change."}) {
     CHECK_MESSAGE(promises_no_change(message), message);
   }

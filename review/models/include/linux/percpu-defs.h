@@ -23,6 +23,10 @@
 #define raw_cpu_add(variable, value) (void)PMUPROOF_PER_CPU(variable, +=, value)
 #undef this_cpu_add
 #define this_cpu_add(variable, value) raw_cpu_add(variable, value)
+#undef raw_cpu_and
+#define raw_cpu_and(variable, value) (void)PMUPROOF_PER_CPU(variable, &=, value)
+#undef raw_cpu_or
+#define raw_cpu_or(variable, value) (void)PMUPROOF_PER_CPU(variable, |=, value)
 #undef raw_cpu_add_return
 #define raw_cpu_add_return(variable, value) PMUPROOF_PER_CPU(variable, +=, value)
 #undef this_cpu_add_return

@@ -143,7 +143,7 @@ class ArmingClaims {
   }
 
   bool is_right(const Arming& side) const {
-    return subject_.inquiry.never(premises(side) & is_sampling(*side.run) &
+    return subject_.inquiry.never(premises(side) & subject_.masks_in_step() & is_sampling(*side.run) &
                                   mistimed(side.written, side.left, side.width));
   }
 

@@ -187,6 +187,7 @@ const std::vector<const Summary*>& Subject::runs() {
 void Subject::stop_at_loop_bound() {
   summarise_loops_ = false;
   runs_.clear();
+  in_step_ = {};
 }
 
 void Subject::skip_looping_callees() {
@@ -203,6 +204,14 @@ CounterFacts Subject::counter_facts() {
   return counter->facts;
 }
 
+Term Subject::masks_in_step() {
+  if (runs_.size() != 2) return truth(true);
+  if (in_step_) return in_step_;
+  const Agreement agreement = masks_fit_widths(inquiry, setting, *runs_.front(), *runs_.back());
+  if (!agreement.text.empty()) result.assumptions.push_back(agreement.text + ".");
+  return in_step_ = agreement.holds;
+}
+
 void Subject::claim(Claim claim) {
   const bool untouched = claim.before && claim.before->fails == claim.after.fails &&
                          claim.before->applies == claim.after.applies && claim.before->outputs == claim.after.outputs &&
@@ -210,7 +219,8 @@ void Subject::claim(Claim claim) {
   if (untouched && before_ == after_ && !setting.edits(name())) return;
   for (Case* side : {claim.before ? &*claim.before : nullptr, &claim.after}) {
     if (side != nullptr)
-      side->applies = side->applies & hardware_domain(inquiry, setting, failure(*side), claim.assumptions);
+      side->applies =
+          side->applies & masks_in_step() & hardware_domain(inquiry, setting, failure(*side), claim.assumptions);
   }
   std::optional<Finding> finding = Trial(*this, claim).run();
   if (!finding && claim.only_if_kept) return;

@@ -68,6 +68,8 @@ class Subject {
   /// For claims whose premises rule out going past the bound.
   void stop_at_loop_bound();
   CounterFacts counter_facts();
+  /// `masks_fit_widths` for the two runs, which is then among the assumptions. Every claim takes it for granted.
+  Term masks_in_step();
 
   void claim(Claim claim);
   /// States a clause for each side. A side for which `state` gives nothing is taken not to play the role.
@@ -90,6 +92,7 @@ class Subject {
   bool skip_helpers_ = false;
   bool skip_other_reads_ = false;
   std::vector<const Summary*> runs_;
+  Term in_step_;
 };
 
 }  // namespace pmu::review::inline symbolic

@@ -18,12 +18,7 @@ constexpr const char* high_bits = "prev_count has bits above the counter's width
 }  // namespace
 
 CounterClaims::CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
-    : subject_(subject), inquiry_(subject.inquiry), readings_(std::move(readings)), facts_(facts) {
-  if (readings_.size() != 2) return;
-  const Agreement agreement = masks_fit_widths(inquiry_, subject.setting, *readings_[0].run, *readings_[1].run);
-  in_step_ = agreement.holds;
-  if (!agreement.text.empty()) assumptions_.push_back(agreement.text + ".");
-}
+    : subject_(subject), inquiry_(subject.inquiry), readings_(std::move(readings)), facts_(facts) {}
 
 Term CounterClaims::state() {
   std::vector<Term> widths;
@@ -111,7 +106,7 @@ Term CounterClaims::premises(const Reading& reading, Term width) {
     if (&side == &readings_.front()) given = given & ~side.run->trapped(Trap::Kind::shift);
   }
   if (facts_.rolls_back != 0) given = given & ~in_range(reading.previous - reading.value, 1, facts_.rolls_back - 1);
-  return given & in_step_ & accumulates &
+  return given & subject_.masks_in_step() & accumulates &
          hardware_domain(inquiry_, subject_.setting, reading.delta & width, assumptions_);
 }
 

@@ -46,7 +46,6 @@ class CounterClaims {
   Inquiry& inquiry_;
   std::vector<Reading> readings_;
   CounterFacts facts_;
-  Term in_step_ = model::truth(true);
   std::vector<std::string> assumptions_;
 };
 

@@ -106,7 +106,7 @@ class Comparer {
         if (last.behaviour != Behaviour::same && overwrites && only_retries(runs)) {
           if (Comparison retried = prove_two_tries(rounds); retried.behaviour == Behaviour::same) return retried;
         }
-        if (last.behaviour == Behaviour::same || last.too_hard ||
+        if (last.behaviour == Behaviour::same || last.too_hard || has_one_sided_helper_ ||
             inquiry_.never(runs.before.past_bound | runs.after.past_bound))
           break;
       } catch (const Unmodelled& unmodelled) {
@@ -179,7 +179,8 @@ class Comparer {
   std::optional<Comparison> find_difference(const Runs& runs) {
     const Agreement in_step = masks_fit_widths(inquiry_, setting_, runs.before, runs.after);
     const OneSided helper = one_sided_helpers(inquiry_.world(), runs.before, runs.after);
-    if (!helper.name.empty()) obstacle_ = "only one side uses " + helper.name + ", which is not modelled";
+    has_one_sided_helper_ = !helper.name.empty();
+    if (has_one_sided_helper_) obstacle_ = "only one side uses " + helper.name + ", which is not modelled";
     const Term telling = in_step.holds & ~helper.is_used;
     const Term exact = runs.before.exact() & runs.after.exact() & telling;
     const Term shows = runs.divergence.roughly_visible() & exact & runs.comparable();
@@ -321,6 +322,7 @@ class Comparer {
   const std::set<std::string>& to_run_;
   Inquiry inquiry_;
   bool skip_helpers_ = false;
+  bool has_one_sided_helper_ = false;
   std::string obstacle_;
   std::set<std::string> doubtful_;
 };

@@ -294,6 +294,11 @@ void state(Subject& subject) {
   const std::optional<Start> before = start_of(subject, old_run, *previous);
   const std::optional<Start> after = start_of(subject, new_run, *previous);
   if (!before || !after) return;
+  const auto reads_back = [&](const Start& start) {
+    return std::ranges::any_of(value_inputs(start.saved),
+                               [&](Term input) { return is_reading(subject.world(), start, input); });
+  };
+  if (reads_back(*after) && !reads_back(*before)) return;
   claim_agreement(subject, *before, *after);
   if (arms_visibly(new_run) || !before->reader || !after->reader || before->save == nullptr || after->save == nullptr)
     return;

@@ -204,7 +204,7 @@ Executor::Value Executor::call_outside(const llvm::CallBase& call, Effect effect
   const bool from_device = recorded.kind == Effect::Kind::assembly;
   Label label = label_of(recorded.shown + (from_device ? "" : "()"), type);
   label.is_pointer = call.getType()->isPointerTy();
-  label.is_allocation = call.returnDoesNotAlias();
+  label.is_allocation = call.returnDoesNotAlias() || call.hasFnAttr(llvm::Attribute::AllocSize);
   label.is_signed |= source == nullptr && !from_device && call.getType()->isIntegerTy(32);
   const llvm::StringRef variable = frame_->body->names.lookup(&call);
   const auto place = std::make_shared<const Place>(target_of(variable.empty() ? label.name : variable.str(), type));

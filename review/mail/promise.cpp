@@ -18,10 +18,9 @@ constexpr std::array scopes{" for ", " on ", " when ", " if "};
 /// These are so common that they do so only where they lead up to it, or follow it at once.
 constexpr std::array near_scopes{" in ", " to "};
 /// But not here.
-constexpr std::array idioms{" for now ",    " in this ",        " in the patch ", " in the series ",
-                            " to prepare ", " in behavio",      " in the code ",  " in the driver ",
-                            " in order ",   " in preparation ", " to the code ",  " to the driver ",
-                            " to be "};
+constexpr std::array idioms{" for now ",        " in this ",     " in the patch ",  " in the series ", " to prepare ",
+                            " to result ",      " in behavio",   " in the code ",   " in the driver ", " in order ",
+                            " in preparation ", " to the code ", " to the driver ", " to be "};
 
 /// The words above the "---" line, in lower case, with sentences marked by "." and commas kept.
 std::string plain_words(std::string_view message) {

@@ -64,13 +64,14 @@ TEST_CASE("a read takes what it counts off the period") {
                               "local64_add(delta, count);\n[[local64_add(-delta, left);|||" +
                               code + "]]"));
   };
-  for (const char* wrong :
-       {"local64_add(delta, left);", "local64_add(-now, left);", "if (chip->id) local64_add(-delta, left);"}) {
+  for (const char* wrong : {"local64_add(delta, left);", "local64_add(-now, left);"}) {
     const Judgement judgement = rewritten(wrong);
     const Finding* introduced = find(judgement.findings, "period.countdown", Status::introduced);
     REQUIRE_MESSAGE(introduced != nullptr, account_of(judgement));
     check_reproducer(*introduced);
   }
+  CHECK(find(rewritten("if (chip->id) local64_add(-delta, left);").findings, "period.countdown", Status::undecided) !=
+        nullptr);
   for (const char* right : {"", "if (event->hw.sample_period) local64_add(-delta, left);",
                             "s64 rest = local64_read(left) - delta; local64_set(left, rest > 0 ? rest : 99);"}) {
     const Judgement judgement = rewritten(right);
@@ -148,6 +149,15 @@ TEST_CASE("arming that is right in another way is not blamed") {
   };
   check_unblamed(armed("[[|||event->hw.idx ? ~0ULL >> 1 :]] 0xffffffff", ""));
   check_unblamed(armed("0xffffffff", "[[|||if (!event->attr.sample_period) left = mask / 2;]]"));
+  check_unblamed(
+      "void f(struct perf_event *event, void *base) { struct chip *chip = chip_of(event);\n"
+      "s64 left = local64_read(&event->hw.period_left); if (left > 0x3fff) left = 0x3fff; "
+      "local64_set(&event->hw.prev_count, -left);\n"
+      "writeq(-left & [[chip->mask|||~0ULL >> (64 - chip->width)]], base); take([[1|||2]]); }");
+  check_unblamed(
+      reader(read_32 + "local64_add((u32)(now - old), count);") +
+      "void start(struct perf_event *event) { struct chip *chip = chip_of(event); writel(1 << 31, chip->base);\n"
+      "local64_set(&event->hw.prev_count, [[1U << 31|||chip->id ? readl(chip->base) : 0]]); }");
   check_unblamed(armed("~0ULL", "[[|||if (left > 0x7fffffff) left = 0x7fffffff;]]"));
   check_unblamed(reader(read_64 + "local64_add(now - old, count);") +
                  "void start(struct perf_event *event) { u64 from = [[1ULL << 63|||0]];\n"

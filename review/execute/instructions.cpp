@@ -183,9 +183,12 @@ Term Executor::arithmetic(const llvm::User& operation) {
 Term Executor::comparison(const llvm::ICmpInst& test) {
   const Term a = state_.path.narrowed(term_of(*test.getOperand(0)));
   const Term b = state_.path.narrowed(term_of(*test.getOperand(1)));
-  const Input* input = world_.find(a);
   const bool asks_for_error = b.is_constant() && is_error_number(b) && test.getPredicate() == llvm::CmpInst::ICMP_UGE;
-  if (asks_for_error && input != nullptr && input->label->is_allocation) return model::truth(false);
+  const auto is_allocation = [this](const auto& choice) {
+    const Input* input = world_.find(choice.second);
+    return choice.second.is(0) || (input != nullptr && input->label->is_allocation);
+  };
+  if (asks_for_error && llvm::all_of(memory_.cases(a), is_allocation)) return model::truth(false);
   const auto is_inside = [this](const auto& choice) { return is_inside_an_object(world_, choice.second); };
   const bool is_not_null =
       test.getOperand(0)->getType()->isPointerTy() && b.is(0) && llvm::all_of(memory_.cases(a), is_inside);

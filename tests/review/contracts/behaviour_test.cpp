@@ -186,7 +186,7 @@ TEST_CASE("a helper that is not modelled may do what the other side spells out")
 TEST_CASE("a cleanup that skips null and error pointers frees what kfree() would") {
   check_all({{"same", "an allocation", R"(
     __attribute__((alloc_size(1))) void *allocate(int); void kfree(const void *);
-    void f(void) { void *p = allocate(8); fill(p); [[|||if (p && !((u64)p >= -4095ULL))]] kfree(p); })"}});
+    void f(void) { void *p = allocate(8); fill(p); if (ask(0)) p = 0; [[|||if (p && !((u64)p >= -4095ULL))]] kfree(p); })"}});
 }
 
 TEST_CASE("a loop leaves alone the locals that it cannot reach") {

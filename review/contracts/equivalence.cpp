@@ -267,6 +267,8 @@ class Comparer {
              inquiry_.never(runs.divergence.possible() & where);
     };
     if (!never_parts(runs.comparable())) return undecided(explain ? why_unproved(runs) : "");
+    if (runs.before.uses_of_addresses != runs.after.uses_of_addresses)
+      return undecided("it depends on where the linker puts a global");
     if (reads_counter_first(runs.before) != reads_counter_first(runs.after))
       return undecided(
           "the counter and prev_count are read in another order, which an interrupt between them would show");

@@ -52,6 +52,12 @@ bool is_inside_an_object(const World& world, Term address) {
          });
 }
 
+const Object* symbol_at(const World& world, Term address) {
+  const Object* object =
+      address.is_constant() && address.width() == world.pointer_width() ? world.object_near(address.value()) : nullptr;
+  return object != nullptr && object->kind == Object::Kind::symbol ? object : nullptr;
+}
+
 bool is_error_number(Term number) {
   return number.value() >= model::all_ones(number.width()) - (largest_error_number - 1);
 }
@@ -168,6 +174,11 @@ Term Executor::arithmetic(const llvm::User& operation) {
   const Term a = term_of(*operation.getOperand(0));
   const Term b = term_of(*operation.getOperand(1));
   const unsigned width = a.width();
+  const bool keeps_offsets =
+      op == Op::add ||
+      (op == Op::sub && (symbol_at(world_, b) == nullptr || symbol_at(world_, a) == symbol_at(world_, b)));
+  if (!keeps_offsets && (symbol_at(world_, a) != nullptr || symbol_at(world_, b) != nullptr))
+    summary_.uses_of_addresses.insert({llvm::Operator::getOpcode(&operation), a.id(), b.id()});
   if (is_shift(op)) {
     const Term count = term_of(*shift_count(operation));
     trap(Trap::Kind::shift, model::ule(constant(width, count.width()), count), count);
@@ -183,6 +194,14 @@ Term Executor::arithmetic(const llvm::User& operation) {
 Term Executor::comparison(const llvm::ICmpInst& test) {
   const Term a = state_.path.narrowed(term_of(*test.getOperand(0)));
   const Term b = state_.path.narrowed(term_of(*test.getOperand(1)));
+  // The linker orders the symbols, and may give two that it defines one address.
+  const Object* first = symbol_at(world_, a);
+  const Object* second = symbol_at(world_, b);
+  if (first != nullptr && second != nullptr && first != second) {
+    const Global* global = program_.global(first->name);
+    if (!test.isEquality() || (global != nullptr && global->size == 0))
+      summary_.uses_of_addresses.insert({test.getPredicate(), a.id(), b.id()});
+  }
   const bool asks_for_error = b.is_constant() && is_error_number(b) && test.getPredicate() == llvm::CmpInst::ICMP_UGE;
   const auto is_allocation = [this](const auto& choice) {
     const Input* input = world_.find(choice.second);

@@ -1,6 +1,7 @@
 // All that one function does, as formulas over its inputs.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <set>
@@ -94,6 +95,9 @@ struct Summary {
   Location first_bound;
   /// In a loop that met its bound, a variable is worked out from an earlier round's, as a count of rounds is.
   bool carries_variables = false;
+
+  /// Operations whose results follow from the addresses that we made up for globals: the opcode, and the operands' ids.
+  std::set<std::array<std::uint32_t, 3>> uses_of_addresses;
 
   std::map<std::pair<std::string, unsigned>, Term> line_reached;
   /// By a hash of the calls that led to the variable.

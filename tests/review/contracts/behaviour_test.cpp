@@ -429,6 +429,11 @@ TEST_CASE("what only the linker settles") {
       {"undecided", "a weak declaration", weak + "void hook(void);\nvoid f(void) { [[if (hook)|||]] hook(); }"},
       {"undecided", "a variable left to another file",
        "[[static int n = 5;|||extern int n;]]\nint f(void) { return n; }"},
+      {"undecided", "a global's alignment", "char buffer[9]; u64 f(void) { return [[(u64)buffer & 4095|||0]]; }"},
+      {"undecided", "a section that may be empty",
+       "extern char first[], last[]; int f(void) { char *at = first; return [[at != last|||1]]; }"},
+      {"same", "an address that both sides use alike",
+       "char buffer[9]; u64 f(u64 x) { return ((u64)buffer >> 12) + [[x * 2|||(x << 1)]]; }"},
       {"undecided", "assembly reordered", R"([[asm("nop"); asm("ret");|||asm("ret"); asm("nop");]])"},
       {"same", "exports reordered", R"(
         #define EXPORT(name) asm(".section \".export_symbol\"; .quad " #name "; .previous");

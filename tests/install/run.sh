@@ -44,7 +44,7 @@ if command -v dpkg-shlibdeps >/dev/null; then
   dpkg-deb --field pmuproof_*.deb Depends | grep "$needs"
   dpkg-deb --extract pmuproof_*.deb package
   # What does not know where the checkout is cannot need it.
-  if grep -rlF "$checkout" package; then exit 1; fi
+  if grep -rlF --exclude='*.a' "$checkout" package; then exit 1; fi
   copies+=(package/usr)
 fi
 

@@ -88,7 +88,7 @@ void add_folded_away(const View& view, const Comparisons& comparisons, bool seem
       return each->target.prepared->settings().contains(need.first) == need.second;
     });
   };
-  const std::vector<CToken> tokens = c_tokens(view.snapshot.read(view.path).value_or(""));
+  std::vector<CToken> tokens;
   for (const Definition& function : view.outline.definitions) {
     const bool may_fold =
         (seems_same && function.mentions.contains("if")) || std::ranges::any_of(function.mentions, is_option_test);
@@ -96,6 +96,7 @@ void add_folded_away(const View& view, const Comparisons& comparisons, bool seem
         changed->second.lower_bound(function.first_line) == changed->second.upper_bound(function.last_line)) {
       continue;
     }
+    if (tokens.empty()) tokens = c_tokens(view.snapshot.read(view.path).value_or(""));
     std::set<unsigned> lines;
     for (const Statement& each : statements_of(function, tokens, comparisons, view.side)) {
       if ((each.follows_constant_test && !each.is_compiled) || (seems_same && !std::ranges::all_of(each.needs, is_met)))
@@ -122,6 +123,14 @@ class Uses {
       if (path == edit.path() || users_.contains(path)) continue;
       add((users_[path] = outline_of(step.after.read(path).value_or(""))).definitions, path);
     }
+  }
+
+  /// Of a definition that is no symbol itself: the most that any of its names is used.
+  Use of(const Definition& definition) const {
+    if (definition.kind == Definition::Kind::function) return Use::not_compiled;
+    Use use = Use::none;
+    for (const std::string& name : definition.names) use = std::max(use, of(name));
+    return use;
   }
 
   /// Follows a name to the definitions that use it, until one of them is compiled code.
@@ -192,11 +201,8 @@ void add_unused(const Edit& edit, const Step& step, const Comparisons& compariso
     const auto name =
         std::ranges::find_if(definition.names, [&](const std::string& each) { return edit.redefined.contains(each); });
     if (name == definition.names.end() || uses.is_symbol(definition)) continue;
-    Use use = definition.kind == Definition::Kind::function ? Use::not_compiled : Use::none;
-    for (const std::string& each : use == Use::none ? definition.names : std::set<std::string>())
-      use = std::max(use, uses.of(each));
     // A macro or a type that no text names changes nothing, or else is pasted together and was compared.
-    if (use == Use::not_compiled)
+    if (uses.of(definition) == Use::not_compiled)
       unseen.push_back(fmt::format("no compiled code uses {}, which changes in {}", *name, edit.path()));
   }
 }

@@ -104,8 +104,7 @@ class ArmingClaims {
     if (std::ranges::any_of(sides_, [](const Arming& side) { return !side.saved; })) return;
     claim({"period.start", "", "prev_count is the value that the counter starts from"}, [&](const Arming& side) {
       Case found = base(side, "leaves prev_count at", side.saved, "instead of", side.written);
-      found.fails =
-          ~spec::counts_up(word(word_constant(0)), word(side.saved), word(side.written), word(side.width)).value;
+      found.fails = ~agree(side.saved, side.written, side.width);
       found.outputs.push_back(side.saved);
       return found;
     });

@@ -35,7 +35,7 @@ Term mistimed(Term start, Term left, Term width);
 Term lacks_headroom(Term start, Term width);
 /// Each mask that `value` is made with is that of a counter which samples.
 Term masks_fit_a_counter(Subject& subject, Term value);
-/// Whether `arming_contract` can judge the run, which `start_value_contract` then leaves alone.
+/// Whether `arming_contract` can judge the run. `start_value_contract` then reports only a wrong prev_count.
 bool arms_visibly(const Summary& run);
 
 }  // namespace pmu::review::inline symbolic

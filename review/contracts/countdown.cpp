@@ -27,8 +27,7 @@ std::optional<Case> state_case(const Summary& run) {
                                   values.show(found, true), values.show(actual, true), values.show(expected, true));
     finding.reproducer = values.program(finding.summary, {{"expected", expected}, {"actual", actual}});
   };
-  Term stores = model::truth(false);
-  for (const Effect* store : lefts) stores = stores | store->guard;
+  const Term stores = any_happens(lefts);
   // Once the period is over, a read may start the next.
   const Term within_period = in_range(run.initially(left), 1, longest_period) & model::ult(added, run.initially(left));
   return Case{.applies = run.returns & ~run.trapped() & is_sampling(run) & within_period,

@@ -216,7 +216,7 @@ Case CounterClaims::resume(const Reading& reading, Term width) {
         values.program(subject_.name() + ": prev_count after a read", {{"expected", next}, {"actual", reading.saved}});
   };
   return {.applies = premises(reading, width),
-          .fails = ~spec::counts_up(word(word_constant(0)), word(reading.saved), word(next), word(width)).value,
+          .fails = ~agree(reading.saved, next, width),
           .outputs = {reading.saved},
           .calls = {{reading.run, reading.given}},
           .least = {width, reading.previous, reading.value},

@@ -23,6 +23,12 @@ std::vector<const Effect*> stores_to(const Summary& run, std::string_view field)
   return stores;
 }
 
+Term any_happens(const std::vector<const Effect*>& effects) {
+  Term happens = model::truth(false);
+  for (const Effect* effect : effects) happens = happens | effect->guard;
+  return happens;
+}
+
 std::optional<Access> access_to(const Summary& run, std::string_view field) {
   const auto load = std::ranges::find_if(run.loads, [&](const Access& access) { return access.label->field == field; });
   if (load != run.loads.end()) return *load;

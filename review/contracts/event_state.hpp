@@ -18,6 +18,8 @@ bool updates_count(const Program& program, const std::string& function);
 /// It sets prev_count, and not as a read does.
 bool only_sets_previous(const Program& program, const std::string& function);
 std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
+/// Where at least one of them happens.
+Term any_happens(const std::vector<const Effect*>& effects);
 /// The first load or store of a field.
 std::optional<Access> access_to(const Summary& run, std::string_view field);
 /// Whether it takes its reading before it loads the earlier one, which an exchange is then to replace.

@@ -47,8 +47,7 @@ std::optional<Step> step_of(Subject& subject, const Summary& run) {
   if (!step.target) return std::nullopt;
   // A mail may end before the line that makes a period of 0 into 1.
   const std::uint64_t least_target = subject.setting.stand_ins() != nullptr ? 1 : 0;
-  Term stored = model::truth(false);
-  for (const Effect* store : stores) stored = stored | store->guard;
+  const Term stored = any_happens(stores);
   // A test of the period or the target that skips the store is part of the step.
   const bool part_of_step = depends_on(stored, step.period) || depends_on(stored, step.target);
   step.applies = (part_of_step ? run.returns : stored) & in_range(step.period, 1, longest_period) &

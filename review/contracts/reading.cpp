@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spec/counter.hpp"
+
 namespace pmu::review::inline symbolic {
 namespace {
 
@@ -82,8 +84,7 @@ model::Substitution copies_of_previous(Subject& subject, Term updating, Term pre
 }
 
 bool counts_in_two_ways(Subject& subject, const Reading& reading) {
-  Term saves = truth(false);
-  for (const Effect* store : stores_to(*reading.run, previous_field)) saves = saves | store->guard;
+  const Term saves = any_happens(stores_to(*reading.run, previous_field));
   const Term ignores = over_choices(
       reading.added, [&](Term added) { return truth(!added.is_constant() && !depends_on(added, reading.previous)); });
   return !saves.is_false() && !ignores.is_false() &&
@@ -166,6 +167,10 @@ Term likely_width(const Reading& reading, const CounterFacts& facts) {
                                  width_of_mask(readable_bits(reading.value)), apparent));
 }
 
+Term agree(Term a, Term b, Term width) {
+  return spec::counts_up(word(word_constant(0)), word(a), word(b), word(width)).value;
+}
+
 std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   const std::vector<const Effect*> updates = stores_to(run, count_field);
   if (updates.empty() || updates[0]->access.size != 8 || moves_counts(updates)) return std::nullopt;
@@ -177,8 +182,7 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
   reading.added = added_to(run, count);
   reading.accumulates = adds_to(reading.count, reading.final_count);
   if (reading.added.is_constant()) return std::nullopt;
-  Term updating = truth(false);
-  for (const Effect* update : updates) updating = updating | update->guard;
+  const Term updating = any_happens(updates);
 
   model::Substitution copies;
   if (const std::optional<Access> previous = access_to(run, previous_field); previous && previous->size == 8) {

@@ -45,4 +45,7 @@ Reading as_plain_read(Subject& subject, const Reading& reading, const CounterFac
 /// Whether a flag makes it add a whole period.
 bool has_handler_flag(Subject& subject, const Reading& reading);
 
+/// A counter of this width holds the same number for both.
+Term agree(Term a, Term b, Term width);
+
 }  // namespace pmu::review::inline symbolic

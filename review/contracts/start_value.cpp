@@ -61,10 +61,6 @@ Term in_own_terms(World& world, Term width, Term own) {
   return model::substitute(width, same);
 }
 
-Term agree(Term a, Term b, Term width) {
-  return spec::counts_up(word(word_constant(0)), word(a), word(b), word(width)).value;
-}
-
 /// One side's store to prev_count.
 struct Start {
   const Summary* run;

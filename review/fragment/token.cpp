@@ -80,7 +80,9 @@ Tokens lex(std::span<const Line> lines) {
 }
 
 bool ends_in_comment(std::span<const Line> lines) {
-  return !lines.empty() && c_tokens(completed_text(lines) + "\n;").size() == c_tokens(completed_text(lines)).size();
+  if (lines.empty()) return false;
+  const std::string text = completed_text(lines);
+  return c_tokens(text + "\n;").size() == c_tokens(text).size();
 }
 
 Tokens lex(std::string_view text) {

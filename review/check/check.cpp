@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "review/check/tree_check.hpp"
 #include "review/check/verdict.hpp"
+#include "review/mail/cut_off.hpp"
 #include "review/system/error.hpp"
 #include "review/system/text.hpp"
 
@@ -57,6 +60,7 @@ void check_series(const std::vector<Patch>& patches, const Workspace& workspace,
 
 void check_mails(const std::vector<Patch>& patches, const MailOnly& options, const Profiles& profiles,
                  const ReportSink& sink) {
+  for (const Patch& patch : patches) std::ranges::for_each(patch.files, refuse_cut_line);
   const auto check = [&](std::size_t index) {
     Patch code = patches[index];
     Tally tally(code);
@@ -64,6 +68,7 @@ void check_mails(const std::vector<Patch>& patches, const MailOnly& options, con
     std::erase_if(code.files, [](const FileChange& change) { return !is_judged(change.path()); });
     for (const Judgement& judgement : judge_from_mail(code, options, profiles))
       tally.add(judgement, options.architecture);
+    if (!code.files.empty()) tally.assume("The patched files compile.");
     PatchReport report = std::move(tally).finish();
     report.conditional = true;
     return report;

@@ -17,6 +17,19 @@ Preamble preamble_for(const Comparison& comparison, const Step& step, Reuse reus
                                                                                             : Preamble::precompiled;
 }
 
+/// Some faults show only after the front end: bad assembly, and an assertion that the optimiser settles.
+void finish_compiling(Comparison& comparison, const Step& step) {
+  auto& [before, after, architecture, is_patched, target, judgement] = comparison;
+  const auto& old_ir = before.compiled.ir;
+  const auto& new_ir = after.compiled.ir;
+  if (!new_ir || (old_ir && *old_ir == *new_ir)) return;
+  after.compiled.error =
+      back_end_error(step.after, after.path, target, *new_ir, judgement ? judgement->rebuilt : std::nullopt);
+  if (!after.fails()) return;
+  if (old_ir) before.compiled.error = back_end_error(step.before, before.path, target, *old_ir, std::nullopt);
+  judgement.reset();
+}
+
 }  // namespace
 
 void compare(Comparison& comparison, const Step& step, Reuse reuse, const Workspace& workspace,
@@ -29,7 +42,8 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
     if (side.path.empty()) return;
     side.compiled = compile_file(index == 0 ? step.before : step.after, side.path, comparison.target, preamble);
   });
-  if (before.fails() || after.fails()) return;
+  if (after.fails()) return;
+  if (before.fails()) return finish_compiling(comparison, step);
   if (!is_patched && *before.compiled.ir == *after.compiled.ir) {
     judgement = {.behaviour = Behaviour::same};
     return;
@@ -44,6 +58,7 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
                      .removed = step.removed,
                      .added = step.added},
                     profiles);
+  finish_compiling(comparison, step);
 }
 
 }  // namespace pmu::review

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "review/kernel/bitcode.hpp"
 #include "review/kernel/statements.hpp"
 #include "review/system/text.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "review/mail/cut_off.hpp"
 #include "review/mail/file_kind.hpp"
 #include "review/mail/promise.hpp"
 #include "review/system/lists.hpp"
@@ -88,10 +89,7 @@ void Tally::add_gap(const std::string& why) {
 }
 
 void Tally::add_other_files() {
-  if (report_.patch.files.size() < report_.patch.files_announced) {
-    add_gap("the diffstat lists " + counted(report_.patch.files_announced, "file") + " and the diff has " +
-            std::to_string(report_.patch.files.size()) + ", so the mail may be cut off");
-  }
+  if (const std::string missing = shortfall(report_.patch); !missing.empty()) add_gap(missing);
   for (const FileChange& change : report_.patch.files) {
     for (const std::string& path : {change.old_path, change.new_path}) {
       if (path.empty() || is_judged(path)) continue;

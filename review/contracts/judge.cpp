@@ -5,6 +5,7 @@
 #include "review/contracts/behaviour.hpp"
 #include "review/contracts/findings.hpp"
 #include "review/contracts/formats.hpp"
+#include "review/contracts/rebuilt.hpp"
 #include "review/execute/summary.hpp"
 #include "review/system/error.hpp"
 #include "review/system/lists.hpp"
@@ -83,6 +84,7 @@ void use_new_names(const Changes& changes, Judgement& judgement) {
 }
 
 Judgement both_sides(const Revision& revision, const Profiles& profiles, Program& before, Program& after) {
+  std::set<std::string> rebuilt = rebuilt_functions(before, after);  // before any is renamed
   const Changes changes = find_changes(before, after);
   const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
   Judgement judgement = judge_behaviour(setting, changes);
@@ -93,6 +95,7 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
   note_linking(setting, found.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
   judgement.assumptions = std::move(found.assumptions);
+  judgement.rebuilt = std::move(rebuilt);
   use_new_names(changes, judgement);
   return judgement;
 }

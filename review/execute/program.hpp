@@ -31,6 +31,7 @@ struct Function {
   unsigned size = 0;
   std::uint64_t fingerprint = 0;  ///< of its code, but not of its lines or the names of its locals
   std::uint64_t signature = 0;
+  std::string attributes;  ///< such as `alwaysinline`, which steer the compiler and leave the meaning alone
   std::multiset<std::string> callees;
   std::set<std::string> globals;
 };

@@ -214,6 +214,7 @@ Function survey_function(Program::Code& code, const llvm::Function& function) {
   if (const llvm::DISubprogram* source = function.getSubprogram()) {
     facts.location = {source->getFilename().str(), source->getLine()};
   }
+  facts.attributes = function.getAttributes().getAsString(llvm::AttributeList::FunctionIndex);
   facts.fingerprint = Fingerprint(code, facts).of(function);
   facts.signature = Fingerprint(code, facts).of(function.getFunctionType());
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;

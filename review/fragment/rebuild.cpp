@@ -199,6 +199,7 @@ class Rebuilder {
     } catch (const Unreadable& obstacle) {
       return {undecided(change.item().title() + ": " + obstacle.what())};
     }
+    if (adds_assertion(change)) judgements.push_back(undecided("only a tree can tell whether its new assertion holds"));
     // The judge knows the code by the name that we made up for it.
     const std::string title = change.item().title();
     for (Judgement& judgement : judgements) {

@@ -19,16 +19,18 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* clang = "clang-19";
-constexpr std::chrono::seconds time_limit{120};
 constexpr std::uint64_t memory_limit = std::uint64_t{2} << 30;
 
 const std::string header_name = "/pmuproof/preamble.pch";
 const std::string witness_root = "/pmuproof/witness/";
 
 /// Writing bitcode runs the assembler over file-scope asm, and its `.include` knows nothing of our file system.
-/// It ignores all that follows `.end`, and this comes before any other text.
+/// It ignores all that follows `assembler_guard`, and this comes before any other text.
 const std::string guard_name = "/pmuproof/guard.h";
-constexpr std::string_view guard = "__asm__(\".end\");\n";
+const std::string guard = fmt::format("__asm__(\"{}\");\n", assembler_guard);
+
+const std::vector<std::string> message_flags{"-fno-caret-diagnostics", "-fno-color-diagnostics",
+                                             "-fno-crash-diagnostics", "-fno-spell-checking", "-Qunused-arguments"};
 
 const std::vector<std::string>& common_flags() {
   static const std::vector<std::string> flags{
@@ -38,8 +40,7 @@ const std::vector<std::string>& common_flags() {
       "-Wno-builtin-macro-redefined", "-D__LINE__=0", "-fsanitize=array-bounds", "-fsanitize-trap=array-bounds",
       "-fno-sanitize-ignorelist", "-fno-stack-protector", "-ffile-compilation-dir=.",
       "-ffile-prefix-map=" + source_root + "=", "-ffile-prefix-map=" + generated_root + "=",
-      "-ffile-prefix-map=" + resource_root + "=", "-fno-caret-diagnostics", "-fno-color-diagnostics",
-      "-fno-crash-diagnostics", "-fno-spell-checking", "-Qunused-arguments"};
+      "-ffile-prefix-map=" + resource_root + "="};
   return flags;
 }
 
@@ -80,6 +81,7 @@ std::vector<std::string> command_line(const ClangJob& job, const fs::path& folde
   }
   add(job.flags);
   add(common_flags());
+  add(message_flags);
   switch (job.product) {
     case ClangJob::Product::bitcode: add({"-c", "-emit-llvm", "-o", job.output, "-x", "c"}); break;
     case ClangJob::Product::precompiled_header: add({"-o", job.output, "-x", "c-header"}); break;
@@ -115,30 +117,45 @@ std::vector<std::string> inputs_read(const ClangJob& job, const std::string& rul
   return {seen.begin(), seen.end()};
 }
 
+/// Runs it within its limits. A failure that it returns is the text's.
+ClangResult run_limited(Command command, const std::string& path) {
+  // Huge pages spare Clang most of its page faults.
+  command.environment = {"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
+  command.memory_limit = memory_limit;
+  const Outcome outcome = run(command);
+  ClangResult result{.ok = outcome.ok(), .diagnostics = tidy(outcome.errors)};
+  if (outcome.timed_out)
+    throw InputError(fmt::format("Clang did not finish {} in {} s", path, command.time_limit.count()));
+  if (outcome.status > 1 || contains(outcome.errors, "IO failure on output stream") ||
+      contains(outcome.errors, "unable to open output file")) {
+    throw InputError(fmt::format("Clang crashed, or ran out of disk space or of its {} GiB of memory, on {}: {}",
+                                 memory_limit >> 30, path, first_error(result.diagnostics)));
+  }
+  return result;
+}
+
 }  // namespace
 
 ClangResult run_clang(const ClangJob& job) {
   const TemporaryFolder folder(scratch_folder());
   write_file(folder.path() / "overlay", lay_out(job, folder.path()));
   // The driver looks for its input among real files, so the file is named from standard input.
-  const Outcome outcome = run({.arguments = command_line(job, folder.path()),
-                               .input = fmt::format("#include \"{}{}\"\n", source_root, job.path),
-                               .folder = folder.path(),
-                               // Huge pages spare Clang most of its page faults.
-                               .environment = {"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"},
-                               .time_limit = time_limit,
-                               .memory_limit = memory_limit});
-  ClangResult result{.ok = outcome.ok(), .diagnostics = tidy(outcome.errors)};
-  if (result.ok) {
-    result.inputs = inputs_read(job, read_file(folder.path() / "inputs"));
-  } else if (outcome.timed_out) {
-    throw InputError(fmt::format("Clang did not finish {} in {} s", job.path, time_limit.count()));
-  } else if (outcome.status != 1 || contains(outcome.errors, "IO failure on output stream") ||
-             contains(outcome.errors, "unable to open output file")) {
-    throw InputError(fmt::format("Clang crashed, or ran out of memory or disk space, on {}: {}", job.path,
-                                 first_error(result.diagnostics)));
-  }
+  ClangResult result = run_limited({.arguments = command_line(job, folder.path()),
+                                    .input = fmt::format("#include \"{}{}\"\n", source_root, job.path),
+                                    .folder = folder.path(),
+                                    .time_limit = job.time_limit},
+                                   job.path);
+  if (result.ok) result.inputs = inputs_read(job, read_file(folder.path() / "inputs"));
   return result;
+}
+
+ClangResult run_back_end(const std::string& bitcode, const std::vector<std::string>& flags, const std::string& path) {
+  // One descriptor is spare, for the loader. The output then holds it, so the assembler can open no file.
+  std::vector<std::string> line{"prlimit", "--nofile=4", "--", clang};
+  line.insert(line.end(), flags.begin(), flags.end());
+  line.insert(line.end(), {"-O2", "-fintegrated-as", "-fintegrated-cc1", "-c", "-o", "/dev/null", "-x", "ir", "-"});
+  line.insert(line.end(), message_flags.begin(), message_flags.end());
+  return run_limited({.arguments = std::move(line), .input = bitcode, .folder = scratch_folder()}, path);
 }
 
 const std::string& clang_program_identity() {

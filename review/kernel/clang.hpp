@@ -1,9 +1,11 @@
 // Runs Clang on a stranger's C. It sees a made-up file system and nothing else, so no #include or #embed can leave it.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pmu::review {
@@ -12,6 +14,9 @@ namespace pmu::review {
 inline const std::string source_root = "/pmuproof/source/";
 inline const std::string generated_root = "/pmuproof/generated/";
 inline const std::string resource_root = "/pmuproof/resources/";
+
+/// Starts the file-scope assembly of all bitcode that `run_clang` makes.
+inline constexpr std::string_view assembler_guard = ".end";
 
 struct ClangJob {
   enum class Product : std::uint8_t { bitcode, precompiled_header, messages };
@@ -25,6 +30,7 @@ struct ClangJob {
   std::filesystem::path precompiled_header;              ///< to start from, if any
   std::filesystem::path output;
   bool sees_all_files = false;
+  std::chrono::seconds time_limit{120};
 };
 
 struct ClangResult {
@@ -35,6 +41,9 @@ struct ClangResult {
 
 /// Throws InputError if Clang is missing, or fails for a reason other than the text.
 ClangResult run_clang(const ClangJob& job);
+
+/// Optimises, generates and assembles the code of `path`, and keeps only the messages. Throws as `run_clang` does.
+ClangResult run_back_end(const std::string& bitcode, const std::vector<std::string>& flags, const std::string& path);
 
 /// Changes whenever Clang does.
 const std::string& clang_program_identity();

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "review/kernel/bitcode.hpp"
 #include "review/kernel/clang.hpp"
 #include "review/system/cache.hpp"
 #include "review/system/digest.hpp"
+#include "review/system/files.hpp"
 #include "review/system/resources.hpp"
 #include "review/system/text.hpp"
 
@@ -150,6 +152,24 @@ class Build {
 
 Compiled compile_file(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble) {
   return Build(snapshot, path, target).compile(preamble);
+}
+
+std::string back_end_error(const Snapshot& snapshot, const std::string& path, const Target& target,
+                           const std::string& ir, const std::optional<std::set<std::string>>& entries) {
+  const std::vector<std::string>& flags = target.prepared->flags(path);
+  const auto accepted = cache_entry(
+      digest({"back end", clang_identity(), joined(flags, "\n"), ir, entries ? joined(*entries, "\n") : "*"}));
+  if (use_entry(accepted)) return "";
+  // A part costs far less, but it may fail for lack of the rest.
+  if (!entries || !run_back_end(for_back_end(ir, entries), flags, path).ok) {
+    // After a precompiled header __COUNTER__ starts anew, and an assertion may get another's message.
+    const Compiled plain = compile_file(snapshot, path, target, Preamble::plain);
+    if (!plain.ir) return plain.error;
+    const ClangResult whole = run_back_end(for_back_end(*plain.ir, std::nullopt), flags, path);
+    if (!whole.ok) return replaced(first_error(whole.diagnostics), "<stdin>:1:1: ", "");
+  }
+  write_file(accepted, "");
+  return "";
 }
 
 bool is_compiled(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble) {

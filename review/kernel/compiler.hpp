@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -31,17 +32,16 @@ struct Compiled {
 
 Compiled compile_file(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);
 
+/// Why the optimiser, the code generator or the assembler refuses a file whose front end gave `ir`; empty if none does.
+/// Given `entries`, only a fault in those functions, in what they call or outside any function is sure to be found.
+std::string back_end_error(const Snapshot& snapshot, const std::string& path, const Target& target,
+                           const std::string& ir, const std::optional<std::set<std::string>>& entries);
+
 /// Whether `compile_file` would find its result in the cache.
 bool is_compiled(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);
 
 /// Of the `branches` in `file`, the indices of those that are compiled when `path` is.
 std::set<std::size_t> live_branches(const Snapshot& snapshot, const std::string& path, const Target& target,
                                     const std::string& file, const std::vector<Branch>& branches);
-
-/// The functions and variables that bitcode names.
-std::set<std::string> symbols_in(const std::string& ir);
-
-/// The lines on which a function has instructions or declares variables. None if the bitcode does not define it.
-std::set<unsigned> lines_compiled(const std::string& ir, const std::string& function);
 
 }  // namespace pmu::review

@@ -19,6 +19,7 @@ constexpr std::string_view makefile =
     "%.flags: ; @:$(info $(c_flags))\n";
 
 bool is_unwanted(std::string_view flag) {
+  if (flag.starts_with("-Wa,")) return contains(flag, "--fatal-warnings");
   if (flag.starts_with("-Werror=")) return contains(flag, "option") || contains(flag, "argument");
   constexpr std::array prefixes{"-W",
                                 "-O",

@@ -6,6 +6,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "review/mail/cut_off.hpp"
 #include "review/system/error.hpp"
 #include "review/system/text.hpp"
 
@@ -45,10 +46,15 @@ std::optional<long> find(const TextLines& file, const Hunk& hunk, const Side& si
   if (side.lines.empty())
     return side.start >= earliest && side.start <= latest ? std::optional(side.start) : std::nullopt;
 
+  // A line that may be cut matches any that it starts, or the hunk would slip to a place where it looks whole.
+  const bool by_start = hunk.may_be_cut && side.in_hunk.back() + 1 == hunk.lines.size();
+  const auto matches = [&](const std::string_view& ours, std::string_view theirs) {
+    return by_start && &ours == &side.lines.back() ? theirs.starts_with(ours) : ours == theirs;
+  };
   std::optional<long> best;
   for (long at = earliest; at <= latest; ++at) {
     if (best && std::abs(at - side.start) >= std::abs(*best - side.start)) break;
-    if (std::equal(side.lines.begin(), side.lines.end(), file.begin() + at)) best = at;
+    if (std::equal(side.lines.begin(), side.lines.end(), file.begin() + at, matches)) best = at;
   }
   return best;
 }
@@ -129,6 +135,8 @@ Applied apply_hunks(const FileChange& change, std::string_view text) {
       throw InputError(fmt::format("hunk {} of {} (at line {}): {}", &hunk - change.hunks.data() + 1, change.path(),
                                    hunk.old_start, why_not(file, hunk, older, offset)));
     }
+    if (!std::equal(older.lines.begin(), older.lines.end(), file.begin() + *at))
+      throw InputError("the patch is cut off inside its last line, " + quoted_line(older.lines.back()));
     offset += *at - older.start;
     copy_until(*at);
     for (const HunkLine& line : hunk.lines) {
@@ -139,6 +147,7 @@ Applied apply_hunks(const FileChange& change, std::string_view text) {
     }
   }
   copy_until(std::ssize(file));
+  refuse_cut_addition(change, result.text);
   return result;
 }
 

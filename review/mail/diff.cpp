@@ -17,6 +17,7 @@ namespace {
 using Kind = HunkLine::Kind;
 
 constexpr std::string_view no_break_space = "\xc2\xa0";
+constexpr std::string_view empty_blob = "e69de29";  // git's name for a file with no text
 
 struct Range {
   unsigned start = 0;
@@ -31,7 +32,8 @@ bool is_signature(std::string_view line) { return line.starts_with("--") && trim
 
 class Parser {
  public:
-  Parser(std::string_view text, const Origin& origin) : lines_(lines_of(text)), origin_(origin) {}
+  Parser(std::string_view text, const Origin& origin)
+      : lines_(lines_of(text)), ends_in_line_(!text.ends_with('\n')), origin_(origin) {}
 
   Diff parse() {
     Diff diff;
@@ -39,6 +41,8 @@ class Parser {
       if (line().starts_with("diff --git ") || at_names()) {
         if (diff.files.size() == most_files_in_patch) fail(fmt::format("more than {} files", most_files_in_patch));
         diff.files.push_back(file());
+        diff.ends_text = at_end();
+        refuse_cut_header();
         continue;
       }
       refuse_other_diffs();
@@ -61,7 +65,17 @@ class Parser {
   }
   [[noreturn]] void fail(const std::string& why) const { fail_at(at_, why); }
   [[noreturn]] void fail_wrapped() const {
+    if (at_end() || (ends_in_line_ && at_ + 1 == lines_.size())) fail("the patch is cut off");
     fail(quoted_line(line()) + " belongs to the line before it: a mail client has wrapped the patch's long lines");
+  }
+
+  /// What is left of the next hunk's or file's first line would pass for prose.
+  void refuse_cut_header() const {
+    if (at_ + 1 != lines_.size() || is_signature(line())) return;
+    const auto starts = [&](std::string_view header) {
+      return line().starts_with(header) || (ends_in_line_ && header.starts_with(line()));
+    };
+    if (starts("@@ -") || starts("diff -") || starts("--- ")) fail("the patch is cut off at " + quoted_line(line()));
   }
 
   /// To skip any of these as prose would leave a change unchecked.
@@ -88,12 +102,22 @@ class Parser {
     change.old_path = change.new_path =
         words.size() == 4 ? tree_path(std::string(words[2]), std::string(words[3])) : std::string(line());
     bool stands_alone = false;
+    bool promises_hunks = false;
     for (++at_; !at_end() && !at_names(); ++at_) {
       std::string_view rest = trimmed(line());
       const bool has_mode = contains(rest, " mode ") || rest.starts_with("index ");
       if (has_mode && rest.ends_with(" 120000")) fail("the patch makes or changes a symbolic link, which is refused");
       if (has_mode && rest.ends_with(" 160000")) fail("the patch changes a submodule, which is refused");
-      if (rest.starts_with("index ") || contains(rest, "similarity index ")) continue;
+      if (contains(rest, "similarity index ")) {
+        promises_hunks = rest != "similarity index 100%";
+        continue;
+      }
+      if (consume(rest, "index ")) {
+        const std::size_t dots = rest.find("..");
+        if (dots != std::string_view::npos) change.new_blob = rest.substr(dots + 2, rest.find(' ') - dots - 2);
+        promises_hunks = !contains(rest, empty_blob);
+        continue;
+      }
       if (rest.starts_with("copy ")) change.copied = true;
       if (consume(rest, "rename from ") || consume(rest, "copy from ")) {
         change.old_path = rest;
@@ -101,6 +125,7 @@ class Parser {
         change.new_path = rest;
       } else if (rest.starts_with("new file mode ")) {
         change.old_path.clear();
+        promises_hunks = true;
       } else if (rest.starts_with("deleted file mode ")) {
         change.new_path.clear();
       } else if (!rest.starts_with("old mode ") && !rest.starts_with("new mode ")) {
@@ -110,7 +135,7 @@ class Parser {
       stands_alone = true;
     }
     refuse_other_diffs();
-    return stands_alone;
+    return stands_alone && (!promises_hunks || change.new_path.empty());
   }
 
   FileChange file() {
@@ -165,6 +190,7 @@ class Parser {
       fail_miscounted(hunk);
     }
     if (goes_on()) fail_miscounted(hunk);
+    hunk.may_be_cut = at_end() && ends_in_line_ && hunk.lines.back().newline;
     return hunk;
   }
 
@@ -220,6 +246,7 @@ class Parser {
   }
 
   std::vector<std::string_view> lines_;
+  bool ends_in_line_;
   const Origin& origin_;
   std::size_t at_ = 0;
 };

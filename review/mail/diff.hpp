@@ -18,6 +18,7 @@ struct Origin {
 struct Diff {
   std::string preface;  ///< the text before the first file
   std::vector<FileChange> files;
+  bool ends_text = false;  ///< nothing follows the last file
 };
 
 /// Throws InputError, naming the line, for a damaged, binary or unsafe diff. Text with no diff gives no files.

@@ -104,6 +104,7 @@ std::vector<Letter> commits(std::string_view text, const Origin& origin) {
     letter.body.append(line.starts_with("Notes") && line.ends_with(':') ? "---" : line).append("\n");
     ++number;
   }
+  if (!text.ends_with('\n')) letters.back().body.pop_back();
   for (Letter& letter : letters) {
     letter.heading.author = field(first_paragraph(letter.body), "author:");
     letter.heading.date = field(first_paragraph(letter.body), "date:");
@@ -126,15 +127,19 @@ Letter pasted(const std::string& text, const Origin& origin) {
 }
 
 /// The least, where a mail also quotes that of another version.
-unsigned files_in_diffstat(std::string_view message) {
-  unsigned files = 0;
+Diffstat diffstat_in(std::string_view message) {
+  Diffstat least;
   for (std::string_view line : lines_of(message)) {
-    unsigned number = 0;
-    if (consume(line, " ") && consume_number(line, number) &&
-        (line.starts_with(" file changed") || line.starts_with(" files changed")))
-      files = files == 0 ? number : std::min(files, number);
+    Diffstat found;
+    if (!consume(line, " ") || !consume_number(line, found.files)) continue;
+    if (!consume(line, " file changed") && !consume(line, " files changed")) continue;
+    for (std::string_view part : split(line, ',')) {
+      unsigned number = 0;
+      if (consume(part, " ") && consume_number(part, number)) found.lines += number;
+    }
+    if (least.files == 0 || std::pair(found.files, found.lines) < std::pair(least.files, least.lines)) least = found;
   }
-  return files;
+  return least;
 }
 
 }  // namespace
@@ -145,7 +150,7 @@ std::vector<Letter> letters_in(std::string text, const std::string& name) {
   }
   if (text.find('\0') != std::string::npos) throw InputError(name + " is not text");
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  text = replaced(text + (text.ends_with('\n') ? "" : "\n"), "\r\n", "\n");
+  text = replaced(text + (text.ends_with('\r') ? "\n" : ""), "\r\n", "\n");
   if (contains(text, "\r@@ -")) throw InputError(name + " ends its lines with CR alone; save it with LF or CRLF");
   const std::size_t start = text.find_first_not_of(" \t\n");
   if (start == std::string::npos) return {};
@@ -164,7 +169,8 @@ Patch open_letter(const Letter& letter) {
   Patch patch = letter.heading;
   patch.message = std::move(diff.preface);
   patch.files = std::move(diff.files);
-  patch.files_announced = files_in_diffstat(patch.message);
+  patch.announced = diffstat_in(patch.message);
+  patch.ends_with_diff = diff.ends_text;
   if (patch.subject.empty()) patch.subject = fs::path(letter.origin.name).filename();
   return patch;
 }

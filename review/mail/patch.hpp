@@ -20,15 +20,22 @@ struct Hunk {
   std::string heading;  ///< what follows the second "@@": usually the start of the enclosing function
   std::vector<HunkLine> lines;
   unsigned source_line = 0;  ///< where its "@@" stands in the patch's source
+  bool may_be_cut = false;   ///< the source ends in its last line, with no newline
 };
 
 struct FileChange {
   std::string old_path;  ///< relative to the tree; empty for a new file
   std::string new_path;  ///< empty for a deleted file
   std::vector<Hunk> hunks;
-  bool copied = false;  ///< the paths differ, and the old file stays
+  bool copied = false;   ///< the paths differ, and the old file stays
+  std::string new_blob;  ///< the start of git's name for the new text, if the diff gives it
 
   const std::string& path() const { return new_path.empty() ? old_path : new_path; }
+};
+
+struct Diffstat {
+  unsigned files = 0;
+  unsigned lines = 0;  ///< added and removed
 };
 
 struct Patch {
@@ -38,7 +45,8 @@ struct Patch {
   std::string date;
   std::string message_id;
   std::vector<FileChange> files;
-  unsigned files_announced = 0;  ///< by its diffstat, if it has one
+  Diffstat announced;           ///< zeros if it has none
+  bool ends_with_diff = false;  ///< no signature or other text follows
 };
 
 }  // namespace pmu::review

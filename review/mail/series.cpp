@@ -128,7 +128,7 @@ Series assemble_series(const std::vector<Letter>& letters) {
       Patch patch = open_letter(*letter);
       if (!patch.files.empty()) {
         series.patches.push_back(std::move(patch));
-      } else if (patch.files_announced != 0 && posting.first.total != 0) {
+      } else if (patch.announced.files != 0 && posting.first.total != 0) {
         throw InputError(quoted_line(patch.subject) + " is cut off: it has a diffstat and no diff");
       } else if (has_indented_diff(*letter)) {
         throw InputError(letter->origin.name + " holds no patch: its diff is indented");

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -72,6 +73,8 @@ struct Judgement {
   std::vector<Finding> findings;
   std::vector<std::string> checked;  ///< the functions and tables that were compared
   std::vector<std::string> assumptions;
+  /// The functions that, with what they call, hold all the machine code that may differ. None if that is not known.
+  std::optional<std::set<std::string>> rebuilt;
 };
 
 /// The answer for one `Unit` as it stands.

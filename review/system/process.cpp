@@ -54,6 +54,7 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   posix_spawn_file_actions_init(&actions);
   int number = 0;
   for (const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, number++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, number);
   if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   pid_t child = 0;
   errno = posix_spawnp(&child, arguments.at(0).c_str(), &actions, nullptr, pointers(arguments).data(),

@@ -145,6 +145,17 @@ TEST_CASE("the replay rejects a summary that is wrong in any part") {
   CHECK(mismatch([](Summary& summary) { summary.traps.clear(); }, 0).ends_with("other undefined behaviour"));
 }
 
+TEST_CASE("the replay gives up on a run that does not end") {
+  const Compilation compiled =
+      compile_standalone({.path = "x.c", .text = "int f(int x) { while (x) x |= 1; return 0; }"});
+  const Program program(compiled.unit);
+  const model::TermPool pool;
+  World world(program.pointer_width(), program.big_endian());
+  const Summary summary = execute(program, "f", world, {});
+  model::Evaluator values({{summary.parameters[0], 1}});
+  CHECK(replay(summary, world, values).ends_with("no end"));
+}
+
 TEST_CASE("random functions give the native result, also with 32-bit pointers and in the other byte order") {
   const char* const wanted = std::getenv("PMUPROOF_RANDOM_FUNCTIONS");
   const unsigned long count = wanted != nullptr ? std::stoul(wanted) : 100;

@@ -1,4 +1,5 @@
 // Patched states of a tree, and compiling them through the cache.
+#include "review/kernel/bitcode.hpp"
 #include "review/kernel/workspace.hpp"
 #include "review/mail/diff.hpp"
 #include "tests/support/kernel.hpp"

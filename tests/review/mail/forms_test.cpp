@@ -124,7 +124,7 @@ TEST_CASE("prose around a whole patch is not taken for damage") {
       series_in(mail_of("[PATCH] One", " 1 file changed\n\n" + sample_diff() + "\n+Cc the list\n", message) +
                 mail_of("A robot's report", "", "  @@ -1 +1 @@"));
   REQUIRE(series.patches.size() == 1);
-  CHECK(series.patches[0].files_announced == 1);
+  CHECK(series.patches[0].announced.files == 1);
 }
 
 TEST_CASE("a message's id may be folded") {

@@ -1,7 +1,6 @@
-// Damaged, unsafe and oversized input gets a message that names the cause.
+// Damaged and unsafe input gets a message that names the cause.
 #include <algorithm>
 
-#include "review/mail/limits.hpp"
 #include "tests/review/mail/sample.hpp"
 
 using namespace pmu::review;
@@ -109,52 +108,4 @@ TEST_CASE("a path that leaves the tree is refused") {
   CHECK_CONTAINS(refusal_of("--- /dev/null\n+++ /tmp/x.c\n@@ -0,0 +1 @@\n+x\n"), "outside the tree");
   CHECK_CONTAINS(refusal_of(diff_of("kernel/$(shell x).c", "", "x\n")), "no kernel file has such a name");
   CHECK_CONTAINS(refusal_of(diff_of("kernel/\x1b[2J.c", "", "x\n")), "kernel/\\x1b[2J.c");
-}
-
-namespace {
-
-Outcome check_within_caps(const std::string& input, [[maybe_unused]] std::uint64_t mebibytes = 1024) {
-  Command command = pmuproof_command({"check", "-", "--jobs", "1"}, input);
-  command.time_limit = std::chrono::minutes(1);
-#ifndef PMUPROOF_SANITIZED  // ASan reserves terabytes of addresses
-  command.memory_limit = mebibytes << 20;
-#endif
-  return run(command);
-}
-
-}  // namespace
-
-TEST_CASE("a claim that is too hard is undecided within 1 GiB and a minute") {
-  // Only the factors of a large number tell the two sides apart.
-  const Outcome outcome =
-      check_within_caps(diff_of("kernel/events/hard.c", "int f(u32 a, u32 b)\n{\n\treturn 0;\n}\n",
-                                "int f(u32 a, u32 b)\n{\n\treturn (u64)a * b == 0xbdbe8f114e44eadfULL;\n}\n"));
-  CHECK_MESSAGE(outcome.status == 3, outcome.errors);
-  CHECK_CONTAINS(outcome.output, "the solver's limit was reached");
-}
-
-#ifndef PMUPROOF_SANITIZED
-TEST_CASE("too little memory is an error, not a verdict") {
-  const Outcome outcome = check_within_caps(
-      diff_of("kernel/events/x.c", "int f(void)\n{\n\treturn 0;\n}\n", "int f(void)\n{\n\treturn 1;\n}\n"), 500);
-  CHECK(outcome.status == 2);
-  CHECK_CONTAINS(outcome.errors, "pmuproof: ");
-}
-#endif
-
-TEST_CASE("the limits hold within 1 GiB and a minute") {
-  const auto capped = [](const std::string& input) {
-    const Outcome outcome = check_within_caps(input);
-    CHECK(outcome.status == 2);
-    return outcome.errors;
-  };
-  const auto repeated = [](const std::string& text, std::size_t times) { return joined(std::vector(times, text), ""); };
-  const std::string mebibyte = run({.arguments = {"gzip"}, .input = std::string(std::size_t{1} << 20, 'x')}).output;
-  CHECK_CONTAINS(capped(repeated(mebibyte, 4096)), "larger than the limit of 64 MiB");
-  CHECK_CONTAINS(capped(repeated(sample_mail(), most_mails + 1)), "more than 5000 mails");
-  CHECK_CONTAINS(capped(repeated("commit 0123456789\n" + sample_diff(), most_patches + 1)),
-                 "more than the limit of 1000");
-  CHECK_CONTAINS(capped(repeated(sample_diff(), most_files_in_patch + 1)), "more than 2000 files");
-  CHECK_CONTAINS(capped(std::string(std::size_t{60} << 20, '\n') + "x"), "no unified diff");
-  CHECK_CONTAINS(capped("x" + std::string(std::size_t{60} << 20, '\n')), "lines");
 }

@@ -1,0 +1,109 @@
+#include "review/kernel/bitcode.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include "review/kernel/clang.hpp"
+#include "review/system/error.hpp"
+
+namespace pmu::review {
+namespace {
+
+void require(llvm::Error outcome) {
+  if (outcome) throw InputError("cannot read Clang's output: " + llvm::toString(std::move(outcome)));
+}
+
+std::unique_ptr<llvm::Module> open_lazily(const std::string& ir, llvm::LLVMContext& context) {
+  auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(ir, ""), context, /*ShouldLazyLoadMetadata=*/true);
+  require(module.takeError());
+  return std::move(*module);
+}
+
+void keep_only(llvm::Module& module, const std::set<std::string>& entries) {
+  llvm::SetVector<llvm::Function*> kept;
+  for (const std::string& name : entries) {
+    llvm::Function* const entry = module.getFunction(name);
+    if (entry == nullptr) return;
+    entry->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    kept.insert(entry);
+  }
+  for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+  for (std::size_t next = 0; next < kept.size(); ++next) {
+    require(kept[next]->materialize());
+    for (llvm::Instruction& instruction : llvm::instructions(*kept[next])) {
+      for (llvm::Value* operand : instruction.operands()) {
+        if (auto* callee = llvm::dyn_cast<llvm::Function>(operand)) kept.insert(callee);
+      }
+    }
+  }
+  for (llvm::Function& function : module) {
+    if (!kept.contains(&function) && !function.isDeclaration()) function.deleteBody();
+  }
+  // With its writers gone, a variable would look constant, and the code that depends on it dead.
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.hasInternalLinkage() && !variable.isConstant())
+      variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  }
+}
+
+/// They are offsets into sources that the next Clang has not read. Without any, it would not report a forbidden call.
+void reset_source_places(llvm::Module& module) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::MDNode* const start = llvm::MDNode::get(
+      context, llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), 1)));
+  const unsigned kind = context.getMDKindID("srcloc");
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (instruction.hasMetadata(kind)) instruction.setMetadata(kind, start);
+    }
+  }
+}
+
+}  // namespace
+
+std::string for_back_end(const std::string& ir, const std::optional<std::set<std::string>>& entries) {
+  llvm::LLVMContext context;
+  const auto module = open_lazily(ir, context);
+  if (entries) keep_only(*module, *entries);
+  require(module->materializeAll());
+  llvm::StripDebugInfo(*module);
+  reset_source_places(*module);
+  // Writing assembles nothing here, since no target is linked into this program.
+  module->setModuleInlineAsm(module->getModuleInlineAsm().substr(assembler_guard.size()));
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(*module, stream);
+  return bitcode;
+}
+
+std::set<std::string> symbols_in(const std::string& ir) {
+  llvm::LLVMContext context;
+  const auto module = open_lazily(ir, context);
+  std::set<std::string> names;
+  for (const llvm::GlobalValue& value : module->global_values()) names.insert(value.getName().str());
+  return names;
+}
+
+std::set<unsigned> lines_compiled(const std::string& ir, const std::string& function) {
+  llvm::LLVMContext context;
+  const auto module = open_lazily(ir, context);
+  std::set<unsigned> lines;
+  llvm::Function* const found = module->getFunction(function);
+  if (found == nullptr) return lines;
+  require(found->materialize());
+  for (const llvm::Instruction& instruction : llvm::instructions(*found)) {
+    if (instruction.getDebugLoc()) lines.insert(instruction.getDebugLoc().getLine());
+    for (const llvm::DbgRecord& record : instruction.getDbgRecordRange()) lines.insert(record.getDebugLoc().getLine());
+  }
+  return lines;
+}
+
+}  // namespace pmu::review

@@ -2,17 +2,18 @@
 
 #include "cli/obligation_report.hpp"
 #include "cli/terminal.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::cli {
 namespace {
 
 model::InstructionSet instruction_set(const std::string& name) {
-  std::string known;
+  std::vector<std::string_view> known;
   for (const model::InstructionSet set : model::instruction_sets()) {
     if (name_of(set) == name) return set;
-    known.append(known.empty() ? "" : ", ").append(name_of(set));
+    known.emplace_back(name_of(set));
   }
-  throw std::runtime_error("this machine has no instruction set " + name + "; it has " + known);
+  throw std::runtime_error("this machine has no instruction set " + name + "; it has " + review::joined(known, ", "));
 }
 
 class Exhaust final : public Command {

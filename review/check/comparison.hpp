@@ -27,6 +27,8 @@ struct Comparison {
   const std::string& path() const { return after.path.empty() ? before.path : after.path; }
 };
 
+using Comparisons = std::vector<const Comparison*>;
+
 /// How often a file will be compiled with the headers that it has now.
 enum class Reuse : std::uint8_t { never, perhaps, often };
 

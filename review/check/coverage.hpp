@@ -11,8 +11,7 @@ namespace pmu::review {
 
 /// A sentence for each. `comparisons` are those that were judged and may include the edited file, and `between`
 /// the definitions through which they may use it.
-std::vector<std::string> unseen_changes(const Edit& edit, const Step& step,
-                                        const std::vector<const Comparison*>& comparisons,
+std::vector<std::string> unseen_changes(const Edit& edit, const Step& step, const Comparisons& comparisons,
                                         const std::vector<Definition>& between);
 
 }  // namespace pmu::review

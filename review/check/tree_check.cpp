@@ -247,7 +247,7 @@ class TreeCheck {
   void add_unseen_changes() {
     for (const Edit& edit : edits_) {
       if (edit.only_comments) continue;
-      std::vector<const Comparison*> relevant;
+      Comparisons relevant;
       for (const Comparison& each : comparisons_) {
         if (each.judgement && (is_header(edit.path()) || each.path() == edit.path())) relevant.push_back(&each);
       }

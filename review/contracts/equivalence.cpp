@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "review/contracts/atomicity.hpp"
 #include "review/contracts/divergence.hpp"
 #include "review/contracts/event_state.hpp"
 #include "review/contracts/inlining.hpp"
@@ -272,6 +273,8 @@ class Comparer {
     if (reads_counter_first(runs.before) != reads_counter_first(runs.after))
       return undecided(
           "the counter and prev_count are read in another order, which an interrupt between them would show");
+    if (const std::string cell = written_in_another_way(runs.before, runs.after); !cell.empty())
+      return undecided("the update of " + cell + " is atomic or ordered on one side only, which a race would show");
     Comparison comparison{.behaviour = Behaviour::same};
     const Term domain =
         hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);

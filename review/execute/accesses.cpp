@@ -7,6 +7,15 @@ namespace {
 constexpr std::uint64_t largest_block = 2048;
 constexpr unsigned deepest_recall = 5;
 
+/// Of the stores in this function. Those in models/atomics.h are updates, unless they only set a cell or a local.
+Atomicity atomicity_in(const llvm::Function& function) {
+  llvm::StringRef name = function.getName();
+  if (!name.consume_front(model_prefix) || (!name.starts_with("atomic") && !name.starts_with("local")) ||
+      name.ends_with("_set") || name.ends_with("_try_cmpxchg"))
+    return Atomicity::none;
+  return function.getReturnType()->isVoidTy() ? Atomicity::update : Atomicity::ordered_update;
+}
+
 }  // namespace
 
 /// Locals are numbered among the live ones of their size, so that names and unrelated locals do not move them.
@@ -86,7 +95,8 @@ void Executor::store(const Value& pointer, Term value, bool is_volatile) {
             .shown = access.label->name,
             .arguments = {value},
             .access = access,
-            .is_volatile = is_volatile});
+            .is_volatile = is_volatile,
+            .atomicity = atomicity_in(*frame_->body->function)});
     return Value();
   });
 }

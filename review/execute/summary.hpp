@@ -11,6 +11,9 @@
 
 namespace pmu::review::inline symbolic {
 
+/// An atomic update that returns a value also orders the accesses around it.
+enum class Atomicity : std::uint8_t { none, update, ordered_update };
+
 struct Effect {
   enum class Kind : std::uint8_t {
     store,         ///< arguments: the value
@@ -33,9 +36,10 @@ struct Effect {
   Snapshot memory = nullptr;
   bool sees_memory = false;
   bool writes_memory = false;
-  bool is_volatile = false;        ///< of a store
-  std::set<const Object*> locals;  ///< that it can see
-  bool summarised = false;         ///< a call of a function that has a body here
+  bool is_volatile = false;               ///< of a store
+  Atomicity atomicity = Atomicity::none;  ///< of a store
+  std::set<const Object*> locals;         ///< that it can see
+  bool summarised = false;                ///< a call of a function that has a body here
   /// Library code or assembly that only computes, so that other code may do the same.
   bool only_computes = false;
   Location location;

@@ -462,6 +462,20 @@ TEST_CASE("bytes that are reached in two ways") {
   });
 }
 
+TEST_CASE("an update that stops being atomic is not the same") {
+  const auto on_cell = [](const std::string& body) { return "void f(local64_t *cell, u64 x) { " + body + " }"; };
+  check_all({
+      {"undecided", "a split addition",
+       on_cell("[[local64_add(x, cell);|||local64_set(cell, local64_read(cell) + x);]]")},
+      {"undecided", "a split exchange",
+       on_cell("take([[local64_xchg(cell, x)|||({ s64 old = local64_read(cell); local64_set(cell, x); old; })]]);")},
+      {"undecided", "an ordering lost",
+       "int atomic_add_return(int, int *); void atomic_add(int, int *);\n"
+       "void f(int *cell) { [[atomic_add_return|||atomic_add]](1, cell); }"},
+      {"same", "another update", on_cell("[[local64_add(-x|||local64_sub(x]], cell);")},
+  });
+}
+
 TEST_CASE("unusual C is judged or left undecided") {
   check_all({
       {"changed or undecided", "a jump into a loop",

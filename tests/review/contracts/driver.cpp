@@ -27,7 +27,7 @@ struct chip { int id; struct pmu pmu; void *base; int width; u64 mask; };
 struct item { int a, b; u32 row[4], column[4]; struct item *next; union { u64 whole; u32 half; }; };
 s64 local64_read(const local64_t *);
 void local64_set(local64_t *, s64);
-void local64_add(s64, local64_t *);
+void local64_add(s64, local64_t *), local64_sub(s64, local64_t *);
 s64 local64_xchg(local64_t *, s64);
 s64 local64_cmpxchg(local64_t *, s64, s64);
 bool local64_try_cmpxchg(local64_t *, s64 *, s64);

@@ -46,6 +46,8 @@ void check_series(const std::vector<Patch>& patches, const Workspace& workspace,
   for (const Patch& patch : patches) {
     try {
       steps.push_back(apply_patch(patch, steps.empty() ? Snapshot(workspace.tree()) : steps.back().after));
+    } catch (const CutOff&) {
+      throw;
     } catch (const InputError& failure) {
       throw InputError(fmt::format("{} does not apply to {}: {}\nWith --no-tree, it is judged from the mail alone.",
                                    quoted_line(patch.subject), workspace.tree().root().string(), failure.what()));

@@ -49,6 +49,8 @@ class Rebuilder {
       const bool moves = !file.old_path.empty() && !file.new_path.empty() && file.old_path != file.new_path;
       if (moves)
         results_.push_back(undecided(file.old_path + " becomes " + path + ", and only a tree can tell what builds it"));
+      if (file.new_path.empty() && file.hunks.empty())
+        results_.push_back(undecided(path + " is deleted, and its lines are not shown"));
       for (const Hunk& hunk : file.hunks) {
         if (crosses_conditional(hunk))
           results_.push_back(undecided(path + ": code may move across an #if, and the configuration is unknown"));

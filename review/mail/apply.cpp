@@ -48,13 +48,15 @@ std::optional<long> find(const TextLines& file, const Hunk& hunk, const Side& si
 
   // A line that may be cut matches any that it starts, or the hunk would slip to a place where it looks whole.
   const bool by_start = hunk.may_be_cut && side.in_hunk.back() + 1 == hunk.lines.size();
-  const auto matches = [&](const std::string_view& ours, std::string_view theirs) {
-    return by_start && &ours == &side.lines.back() ? theirs.starts_with(ours) : ours == theirs;
+  const auto matches = [&](TextLines::const_iterator first) {
+    const std::string_view last = first[std::ssize(side.lines) - 1];
+    return std::equal(side.lines.begin(), side.lines.end() - 1, first) &&
+           (by_start ? last.starts_with(side.lines.back()) : last == side.lines.back());
   };
   std::optional<long> best;
   for (long at = earliest; at <= latest; ++at) {
     if (best && std::abs(at - side.start) >= std::abs(*best - side.start)) break;
-    if (std::equal(side.lines.begin(), side.lines.end(), file.begin() + at, matches)) best = at;
+    if (matches(file.begin() + at)) best = at;
   }
   return best;
 }
@@ -136,7 +138,8 @@ Applied apply_hunks(const FileChange& change, std::string_view text) {
                                    hunk.old_start, why_not(file, hunk, older, offset)));
     }
     if (!std::equal(older.lines.begin(), older.lines.end(), file.begin() + *at))
-      throw InputError("the patch is cut off inside its last line, " + quoted_line(older.lines.back()));
+      throw CutOff(fmt::format("the patch to {} is cut off inside its last line, {}", change.path(),
+                               quoted_line(older.lines.back())));
     offset += *at - older.start;
     copy_until(*at);
     for (const HunkLine& line : hunk.lines) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "review/mail/file_kind.hpp"
 #include "review/mail/limits.hpp"
@@ -30,6 +31,15 @@ bool consume_range(std::string_view& text, Range& range) {
 
 bool is_signature(std::string_view line) { return line.starts_with("--") && trimmed(line) == "--"; }
 
+bool is_header_line(std::string_view line, bool may_be_cut) {
+  if (trimmed(line).find_first_not_of('-') == std::string_view::npos) return false;  // a rule or a signature
+  if (line.starts_with("--- ")) return words_of(line.substr(0, line.find('\t'))).size() == 2;
+  const auto fits = [&](std::string_view start) {
+    return line.starts_with(start) || (may_be_cut && start.starts_with(line));
+  };
+  return std::ranges::any_of(std::array{"@@ -", "diff -", "+++ ", "Index: "}, fits);
+}
+
 class Parser {
  public:
   Parser(std::string_view text, const Origin& origin)
@@ -55,6 +65,7 @@ class Parser {
  private:
   bool at_end() const { return at_ >= lines_.size(); }
   std::string_view line(std::size_t ahead = 0) const { return at_ + ahead < lines_.size() ? lines_[at_ + ahead] : ""; }
+  bool at_unended_line() const { return ends_in_line_ && at_ + 1 == lines_.size(); }
   bool at_names() const { return line().starts_with("--- ") && line(1).starts_with("+++ "); }
   unsigned number(std::size_t index) const {
     return static_cast<unsigned>(origin_.first_line + static_cast<long>(index));
@@ -64,18 +75,24 @@ class Parser {
     throw InputError(fmt::format("{}, line {}: {}", origin_.name, number(index), why));
   }
   [[noreturn]] void fail(const std::string& why) const { fail_at(at_, why); }
+  /// Of a line that makes no sense as it stands.
+  [[noreturn]] void fail_line(const std::string& why) const {
+    fail(at_end() || at_unended_line() ? "the patch is cut off" : quoted_line(line()) + why);
+  }
   [[noreturn]] void fail_wrapped() const {
-    if (at_end() || (ends_in_line_ && at_ + 1 == lines_.size())) fail("the patch is cut off");
-    fail(quoted_line(line()) + " belongs to the line before it: a mail client has wrapped the patch's long lines");
+    fail_line(" belongs to the line before it: a mail client has wrapped the patch's long lines");
   }
 
-  /// What is left of the next hunk's or file's first line would pass for prose.
+  /// What is left of the next hunk's or file's header would pass for prose.
   void refuse_cut_header() const {
-    if (at_ + 1 != lines_.size() || is_signature(line())) return;
-    const auto starts = [&](std::string_view header) {
-      return line().starts_with(header) || (ends_in_line_ && header.starts_with(line()));
-    };
-    if (starts("@@ -") || starts("diff -") || starts("--- ")) fail("the patch is cut off at " + quoted_line(line()));
+    constexpr std::size_t longest_header = 4;
+    const std::span rest = std::span(lines_).subspan(at_);
+    if (rest.empty() || rest.size() > longest_header) return;
+    for (const std::string_view& each : rest) {
+      const bool underlines_index = line().starts_with("Index: ") && each.starts_with('=');
+      if (!underlines_index && !is_header_line(each, ends_in_line_ && &each == &rest.back())) return;
+    }
+    fail("the patch is cut off in the header that starts with " + quoted_line(line()));
   }
 
   /// To skip any of these as prose would leave a change unchecked.
@@ -98,24 +115,25 @@ class Parser {
 
   /// Reads "diff --git" and the lines that follow it, up to the names. False if it says of no change by itself.
   bool git_header(FileChange& change) {
+    if (at_ + 1 == lines_.size()) fail("the patch is cut off: a file's header should go on here");
     const std::vector<std::string_view> words = words_of(line());
     change.old_path = change.new_path =
         words.size() == 4 ? tree_path(std::string(words[2]), std::string(words[3])) : std::string(line());
     bool stands_alone = false;
-    bool promises_hunks = false;
+    bool is_unfinished = false;
     for (++at_; !at_end() && !at_names(); ++at_) {
       std::string_view rest = trimmed(line());
       const bool has_mode = contains(rest, " mode ") || rest.starts_with("index ");
       if (has_mode && rest.ends_with(" 120000")) fail("the patch makes or changes a symbolic link, which is refused");
       if (has_mode && rest.ends_with(" 160000")) fail("the patch changes a submodule, which is refused");
       if (contains(rest, "similarity index ")) {
-        promises_hunks = rest != "similarity index 100%";
+        is_unfinished = rest != "similarity index 100%";
         continue;
       }
       if (consume(rest, "index ")) {
         const std::size_t dots = rest.find("..");
         if (dots != std::string_view::npos) change.new_blob = rest.substr(dots + 2, rest.find(' ') - dots - 2);
-        promises_hunks = !contains(rest, empty_blob);
+        is_unfinished = !contains(rest, empty_blob);
         continue;
       }
       if (rest.starts_with("copy ")) change.copied = true;
@@ -125,32 +143,37 @@ class Parser {
         change.new_path = rest;
       } else if (rest.starts_with("new file mode ")) {
         change.old_path.clear();
-        promises_hunks = true;
+        is_unfinished = true;
       } else if (rest.starts_with("deleted file mode ")) {
         change.new_path.clear();
-      } else if (!rest.starts_with("old mode ") && !rest.starts_with("new mode ")) {
+      } else if (rest.starts_with("old mode ") || rest.starts_with("new mode ")) {
+        is_unfinished = rest.starts_with("old");
+      } else {
         if (words.size() < 4 && !stands_alone) fail_wrapped();
         break;
       }
       stands_alone = true;
     }
     refuse_other_diffs();
-    return stands_alone && (!promises_hunks || change.new_path.empty());
+    if (at_unended_line() && !is_signature(line())) return false;
+    return stands_alone && (!is_unfinished || change.new_path.empty());
   }
 
   FileChange file() {
+    constexpr const char* no_hunk = "the patch is cut off: a hunk should start here";
     const std::size_t first = at_;
     FileChange change;
     const bool stands_alone = !at_names() && git_header(change);
     const bool has_names = at_names();
     if (has_names) names(change);
+    if (has_names && at_end()) fail(no_hunk);
     if (change.path().empty()) fail_at(first, "the diff names no file");
     for (const std::string& path : {change.old_path, change.new_path}) {
       const std::string objection = path.empty() ? "" : objection_to(path);
       if (!objection.empty()) fail_at(first, "the path " + quoted_line(path) + " is refused: " + objection);
     }
     while (has_names && line().starts_with("@@")) change.hunks.push_back(hunk());
-    if (change.hunks.empty() && (has_names || !stands_alone)) fail("the patch is cut off: a hunk should start here");
+    if (change.hunks.empty() && (has_names || !stands_alone)) fail(no_hunk);
     refuse_lost_tabs(change);
     return change;
   }
@@ -172,7 +195,7 @@ class Parser {
     Range newer;
     if (!consume(header, "@@ -") || !consume_range(header, older) || !consume(header, " +") ||
         !consume_range(header, newer) || !consume(header, " @@")) {
-      fail(quoted_line(line()) + " is not a hunk's header");
+      fail_line(" is not a hunk's header");
     }
     Hunk hunk{older.start, newer.start, std::string(trimmed(header)), {}, number(at_)};
     for (++at_; older.count + newer.count > 0 || line().starts_with("\\ "); ++at_) {

@@ -87,6 +87,14 @@ bool has_indented_diff(const Letter& letter) {
   return has_line("+++ ") && has_line("@@ -");
 }
 
+/// Of a mail with no diff.
+bool looks_cut(const Letter& letter, const Tag& tag) {
+  const bool should_have_diff =
+      tag.total != 0 || (contains(letter.heading.subject, "PATCH") && !letter.body.ends_with('\n'));
+  return letter.heading.subject.empty() || trimmed(letter.body).empty() ||
+         (should_have_diff && !contains(letter.body, "\n-- \n"));
+}
+
 bool supersedes(const Posting& newer, const Posting& older) {
   return newer.first.version > older.first.version &&
          std::ranges::any_of(older.titles, [&](const std::string& title) { return newer.titles.contains(title); });
@@ -132,6 +140,9 @@ Series assemble_series(const std::vector<Letter>& letters) {
         throw InputError(quoted_line(patch.subject) + " is cut off: it has a diffstat and no diff");
       } else if (has_indented_diff(*letter)) {
         throw InputError(letter->origin.name + " holds no patch: its diff is indented");
+      } else if (letters.size() > 1 && letter == &letters.back() && looks_cut(*letter, posting.first)) {
+        throw InputError(
+            fmt::format("{} is cut off: its last mail has no diff, and no signature", letter->origin.name));
       } else if (letters.size() > 1 && contains(letter->heading.subject, "PATCH")) {
         series.remarks.push_back("left out " + quoted_line(patch.subject) + ", which has no diff");
       }

@@ -13,6 +13,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Input that lacks its end, which no option makes up for.
+class CutOff : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 [[noreturn]] inline void throw_system_error(const std::string& what, int cause = errno) {
   throw InputError(what + ": " + std::generic_category().message(cause));
 }

@@ -61,6 +61,33 @@ TEST_CASE("a patch cut at any byte is refused, unless whole hunks are left, and 
   }
 }
 
+TEST_CASE("what is left of a header is no prose") {
+  for (const std::string rest : {"diff -urN a/kernel/x.c b/kernel/x.c\n--- a/kernel/x.c\n",
+                                 "--- a/kernel/x.c\t2024\n++", "Index: linux/kernel/x.c\n=====\n",
+                                 "diff --git a/kernel/x.c b/kernel/x.c\nold mode 100644\n", "diff --git a/kernel/x"})
+    CHECK_CONTAINS(refusal_of(sample_diff() + rest), "cut off");
+  for (const std::string footer : {"--- end of patch ---\n", "---", "--", "=====\n", "difficult, this\n"})
+    CHECK(refusal_of(sample_diff() + footer) == "");
+}
+
+TEST_CASE("a mailbox that is cut in its last mail is refused") {
+  const std::string first = mail_of("[PATCH 1/2] One", sample_diff());
+  const std::string second = mail_of("[PATCH 2/2] Two", sample_diff(), "Why.");
+  for (std::size_t size = second.find("From:"); size < second.find("int last"); ++size)
+    CHECK_MESSAGE(contains(refusal_of(first + second.substr(0, size)), "cut off"), second.substr(0, size));
+  CHECK(refusal_of(first + mail_of("[PATCH 2/2] An empty commit", "")) == "");
+}
+
+TEST_CASE("a deletion that leaves its lines out is not cut off, and not judged either") {
+  const std::string diff =
+      " 2 files changed, 1 insertion(+), 9 deletions(-)\n\n"
+      "diff --git a/kernel/x.c b/kernel/x.c\ndeleted file mode 100644\nindex 1234567..0000000\n" +
+      sample_diff();
+  const Outcome outcome = pmuproof({"check", "-"}, diff);
+  CHECK_CONTAINS(outcome.output, "kernel/x.c is deleted");
+  CHECK_FALSE(contains(outcome.output, "cut off"));
+}
+
 TEST_CASE("a cut in the last line is told from a lost newline, in any form of input") {
   const std::vector<std::string> heads{"", "Subject: [PATCH] x\n\n---\n", "commit 0123456789\n\n    x\n\n"};
   for (const Files& files : {appending, removing, creating, editing}) {
@@ -94,4 +121,5 @@ TEST_CASE("with no tree, a last line that may have gone on is refused") {
     CHECK(is_refused(unended(unended(git_diff(files)))));
   CHECK_FALSE(is_refused(unended(git_diff(creating))));
   CHECK_FALSE(is_refused(unended(git_diff(editing))));
+  CHECK_FALSE(is_refused(unended(diff_of("kernel/x.c", "int a;\n/*\n *\n", "int b;\n/*\n *\n"))));
 }

@@ -19,22 +19,21 @@ Preamble preamble_for(const Comparison& comparison, const Step& step, Reuse reus
 
 /// Some faults show only after the front end: bad assembly, and an assertion that the optimiser settles.
 void finish_compiling(Comparison& comparison, const Step& step) {
-  auto& [before, after, architecture, is_patched, target, judgement] = comparison;
-  const auto& old_ir = before.compiled.ir;
-  const auto& new_ir = after.compiled.ir;
-  if (!new_ir || (old_ir && *old_ir == *new_ir)) return;
-  after.compiled.error =
-      back_end_error(step.after, after.path, target, *new_ir, judgement ? judgement->rebuilt : std::nullopt);
-  if (!after.fails()) return;
-  if (old_ir) before.compiled.error = back_end_error(step.before, before.path, target, *old_ir, std::nullopt);
-  judgement.reset();
+  const auto finish = [&](Comparison::Side& side, const Snapshot& snapshot, const Rebuild& rebuild) {
+    if (side.compiled.ir)
+      side.compiled.error = back_end_error(snapshot, side.path, comparison.target, *side.compiled.ir, rebuild);
+  };
+  finish(comparison.after, step.after, comparison.judgement ? comparison.judgement->rebuild : Rebuild());
+  if (!comparison.after.fails()) return;
+  finish(comparison.before, step.before, {});
+  comparison.judgement.reset();
 }
 
 }  // namespace
 
 void compare(Comparison& comparison, const Step& step, Reuse reuse, const Workspace& workspace,
              const Profiles& profiles) {
-  auto& [before, after, architecture, is_patched, target, judgement] = comparison;
+  auto& [before, after, architecture, target, judgement] = comparison;
   target = workspace.target_for(after.path.empty() ? step.before : step.after, comparison.path(), *architecture);
   const Preamble preamble = preamble_for(comparison, step, reuse);
   for_each_index(2, [&](std::size_t index) {
@@ -44,7 +43,7 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
   });
   if (after.fails()) return;
   if (before.fails()) return finish_compiling(comparison, step);
-  if (!is_patched && *before.compiled.ir == *after.compiled.ir) {
+  if (before.compiled.ir && after.compiled.ir && *before.compiled.ir == *after.compiled.ir) {
     judgement = {.behaviour = Behaviour::same};
     return;
   }

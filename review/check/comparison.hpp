@@ -20,7 +20,6 @@ struct Comparison {
   Side before;
   Side after;
   const Architecture* architecture = nullptr;
-  bool is_patched = true;  ///< false if it only uses a patched header
   Target target;
   std::optional<Judgement> judgement;  ///< if both sides compile
 

@@ -162,7 +162,7 @@ class TreeCheck {
                     [&](const Architecture* each) { return !workspace_.usual_target(step_.after, path, *each); });
     }
     const bool is_new = !step_.before.read(path);
-    for (const Architecture* each : chosen) comparisons_.push_back({{is_new ? "" : path}, {path}, each, is_new});
+    for (const Architecture* each : chosen) comparisons_.push_back({{is_new ? "" : path}, {path}, each});
     if (chosen.empty()) return Plan::left_out;
     ++users_planned_;
     return Plan::settled;

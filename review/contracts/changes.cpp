@@ -186,13 +186,17 @@ std::pair<std::vector<std::string>, std::multiset<std::string>> assembly_lines(c
 
 }  // namespace
 
+bool has_same_file_assembly(const Program& before, const Program& after) {
+  return before.file_assembly() == after.file_assembly() || assembly_lines(before) == assembly_lines(after);
+}
+
 Changes find_changes(Program& before, Program& after) {
   Changes changes;
   undo_renames(before, after, changes);
   changes.moved_fields = after.adopt_layout(before);
   find_changed_functions(before, after, changes);
   find_changed_data(before, after, changes);
-  if (before.file_assembly() != after.file_assembly() && assembly_lines(before) != assembly_lines(after)) {
+  if (!has_same_file_assembly(before, after)) {
     changes.undecided.emplace_back("exports, init calls or other assembly outside functions differ");
   }
 

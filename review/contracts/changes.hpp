@@ -19,6 +19,8 @@ struct Changes {
   std::map<std::string, std::string> new_names;
 };
 
+bool has_same_file_assembly(const Program& before, const Program& after);
+
 /// First gives what the patch only renamed its old name in `after`.
 Changes find_changes(Program& before, Program& after);
 

@@ -204,6 +204,17 @@ CounterFacts Subject::counter_facts() {
   return counter->facts;
 }
 
+bool Subject::may_be_done_elsewhere(const std::string& field) const {
+  const auto is_changed = [&](const auto& entry) {
+    return entry.first != name() && (setting.edits(entry.first) || setting.before->function(entry.first) == nullptr);
+  };
+  const auto stores = [&](const Function* caller) {
+    return setting.after->field_use(caller->name).written.contains(field);
+  };
+  return setting.stand_ins() != nullptr || std::ranges::any_of(setting.after->functions(), is_changed) ||
+         std::ranges::any_of(setting.after->callers(name()), stores);
+}
+
 Term Subject::masks_in_step() {
   if (runs_.size() != 2) return truth(true);
   if (in_step_) return in_step_;

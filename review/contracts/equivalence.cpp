@@ -273,7 +273,7 @@ class Comparer {
     if (reads_counter_first(runs.before) != reads_counter_first(runs.after))
       return undecided(
           "the counter and prev_count are read in another order, which an interrupt between them would show");
-    if (const std::string cell = written_in_another_way(runs.before, runs.after); !cell.empty())
+    if (const std::string cell = written_in_another_way(inquiry_, runs.before, runs.after); !cell.empty())
       return undecided("the update of " + cell + " is atomic or ordered on one side only, which a race would show");
     Comparison comparison{.behaviour = Behaviour::same};
     const Term domain =

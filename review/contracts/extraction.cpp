@@ -14,8 +14,7 @@ using model::Op;
 
 /// Also of a field in which the driver keeps a copy of the word.
 std::optional<unsigned> config_word(const Program& program, const std::string& held_in) {
-  const auto copy = program.copied_fields().find(held_in);
-  const std::string_view field = copy != program.copied_fields().end() ? copy->second : held_in;
+  const std::string field = program.origin_of(held_in);
   constexpr std::string_view owner = "perf_event_attr.";
   if (!field.starts_with(owner)) return std::nullopt;
   const auto* found = std::ranges::find(config_names, field.substr(owner.size()));
@@ -100,6 +99,7 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
 
   std::unordered_map<Term, Selection> selections;
   std::vector<Term> used = roots;
+  std::vector<Term> tested;
   for (const Term term : model::subterms(roots)) {
     const Input* input = world.find(term);
     if (input != nullptr && term.width() == 64 && config_word(*run.program, input->label->field)) {
@@ -120,20 +120,37 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
     const auto from = term.operands().empty() || input != nullptr ? selections.end() : selections.find(term[0]);
     if (const auto next = from != selections.end() ? step(term, from->second) : std::nullopt) {
       selections.emplace(term, *next);
+    } else if (term.op() == Op::eq && term[1].is(0)) {
+      tested.push_back(term[0]);
     } else {
       used.insert(used.end(), term.operands().begin(), term.operands().end());
     }
   }
   std::vector<Extraction> found;
-  for (const Term term : used) {
+  const auto add = [&](Term term, bool only_tested) {
     const auto selection = selections.find(term);
-    if (selection == selections.end()) continue;
+    if (selection == selections.end()) return;
     const Format format{*config_word(*run.program, world.find(selection->second.word)->label->field),
                         selection->second.mask};
     if (std::ranges::find(found, format, &Extraction::format) == found.end())
-      found.push_back({format, selection->second.word, term});
-  }
+      found.push_back({format, selection->second.word, term, only_tested});
+  };
+  for (const Term term : used) add(term, false);
+  for (const Term term : tested) add(term, true);
   return found;
+}
+
+std::vector<Term> bounds_on(World& world, const Summary& run, const Format& field) {
+  const std::vector<Extraction> all = extractions(world, run);
+  const auto whole = std::ranges::find(all, field, &Extraction::format);
+  std::vector<Term> bounds;
+  for (const Term test : whole == all.end() ? std::vector<Term>() : model::subterms(run.tests)) {
+    if (test.op() != Op::ult && test.op() != Op::slt) continue;
+    for (const unsigned side : {0U, 1U}) {
+      if (test[side] == whole->value) bounds.push_back(test[1 - side]);
+    }
+  }
+  return bounds;
 }
 
 std::string format_text(const Format& format) {

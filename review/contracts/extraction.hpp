@@ -21,12 +21,15 @@ struct Extraction {
   Format format;
   Term word;
   Term value;
+  bool only_tested = false;  ///< against 0, and used in no other way
 };
 
 bool names_config_word(const Program& program, const std::string& function);
 /// Runs the function, and with it every callee that leads to a config word.
 const Summary& run_for_extractions(Inquiry& inquiry, const Program& program, const std::string& function);
 std::vector<Extraction> extractions(World& world, const Summary& run);
+/// What the run's branches compare the field's value with, by `<` or `>`.
+std::vector<Term> bounds_on(World& world, const Summary& run, const Format& field);
 
 std::string format_text(const Format& format);
 

@@ -32,13 +32,7 @@ class Examiner {
       }
     }
     // A proof of sameness has already shown that nothing new is undefined.
-    if (proved_same) {
-      // A private function may fail by itself on an input that no caller gives it.
-      std::erase_if(result_.findings, [](const Finding& finding) {
-        return finding.status == Status::introduced || finding.status == Status::fixed || finding.outputs_changed;
-      });
-      return std::move(result_);
-    }
+    if (proved_same) return std::move(result_);
     for (const std::string& name : changes_ != nullptr ? with_callers(program, changes_->functions, 0) : affected) {
       const Function* function = program.function(name);
       const bool is_entry = function != nullptr && (function->exported || function->address_taken);

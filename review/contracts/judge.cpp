@@ -5,7 +5,7 @@
 #include "review/contracts/behaviour.hpp"
 #include "review/contracts/findings.hpp"
 #include "review/contracts/formats.hpp"
-#include "review/contracts/rebuilt.hpp"
+#include "review/contracts/rebuild.hpp"
 #include "review/execute/summary.hpp"
 #include "review/system/error.hpp"
 #include "review/system/lists.hpp"
@@ -39,6 +39,11 @@ Inspection all_contracts(const Setting& setting, const Changes* changes, Program
   // Last, since it may link other files into the programs.
   std::ranges::move(check_formats(before, after, changes, setting.revision != nullptr),
                     std::back_inserter(found.findings));
+  // A private function may fail by itself on an input that no caller gives it, or take bits that none uses.
+  std::erase_if(found.findings, [&](const Finding& finding) {
+    return proved_same &&
+           (finding.status == Status::introduced || finding.status == Status::fixed || finding.outputs_changed);
+  });
   std::vector<std::string> assumptions = notes_on_unused_facts(setting);
   append_new(assumptions, found.assumptions);
   found.assumptions = std::move(assumptions);
@@ -84,7 +89,7 @@ void use_new_names(const Changes& changes, Judgement& judgement) {
 }
 
 Judgement both_sides(const Revision& revision, const Profiles& profiles, Program& before, Program& after) {
-  std::set<std::string> rebuilt = rebuilt_functions(before, after);  // before any is renamed
+  Rebuild rebuild = rebuild_for(before, after);  // before anything is renamed
   const Changes changes = find_changes(before, after);
   const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
   Judgement judgement = judge_behaviour(setting, changes);
@@ -95,7 +100,7 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
   note_linking(setting, found.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
   judgement.assumptions = std::move(found.assumptions);
-  judgement.rebuilt = std::move(rebuilt);
+  judgement.rebuild = std::move(rebuild);
   use_new_names(changes, judgement);
   return judgement;
 }

@@ -55,6 +55,11 @@ Term acceptance(Inquiry& inquiry, const Summary& run) {
                           std::ranges::count(effect.arguments, init.parameters[0]) != 0;
       if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
     }
+    // Later code may find the event's settings in the copy that this made of them.
+    for (const Effect& effect : init.effects) {
+      if (effect.kind == Effect::Kind::store && program.copied_fields().contains(effect.access.label->field))
+        accepted = accepted & model::eq(init.initially(effect.access), init.finally(effect.access));
+    }
     if (model::is_larger(accepted, largest_acceptance)) return {};
     model::Substitution renamed = apart(inquiry.world(), accepted);
     renamed[init.parameters[0]] = event;
@@ -83,7 +88,7 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   const Input* input = inquiry.world().find(term);
   if (input == nullptr || input->label->is_pointer) return Nature::other;
   if (setting.profile.ranges.contains(input->label->field)) return Nature::bounded;
-  if (input->label->field.starts_with("perf_event_attr.")) return Nature::user;
+  if (setting.after->origin_of(input->label->field).starts_with("perf_event_attr.")) return Nature::user;
   const std::string name = last_name(*input->label);
   if (setting.stand_ins() != nullptr && setting.stand_ins()->widths.contains(name)) return Nature::width;
   if (name.find("mask") != std::string::npos) return Nature::mask;

@@ -1,13 +1,15 @@
-#include "review/contracts/rebuilt.hpp"
+#include "review/contracts/rebuild.hpp"
 
 #include <algorithm>
+
+#include "review/contracts/changes.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
 
 bool compiles_alike(const Program& before, const Program& after, const Function& function) {
   const Function* const old_code = before.function(function.name);
-  if (old_code == nullptr) return function.modelled;
+  if (old_code == nullptr) return false;
   const auto is_alike = [&](const std::string& name) {
     const Global* const old_data = before.global(name);
     const Global* const data = after.global(name);
@@ -19,24 +21,23 @@ bool compiles_alike(const Program& before, const Program& after, const Function&
          std::ranges::all_of(function.globals, is_alike);
 }
 
+std::set<std::string> assembly_in(const Program& program) {
+  std::set<std::string> texts;
+  for (const auto& [name, function] : program.functions())
+    texts.insert(function.assembly.begin(), function.assembly.end());
+  return texts;
+}
+
 }  // namespace
 
-std::set<std::string> rebuilt_functions(const Program& before, const Program& after) {
-  std::vector<const Function*> pending;
+Rebuild rebuild_for(const Program& before, const Program& after) {
+  // Assembly may define a label or a macro for any other function.
+  if (!has_same_file_assembly(before, after) || assembly_in(before) != assembly_in(after)) return {};
+  Rebuild rebuild{.whole_file = false};
   for (const auto& [name, function] : after.functions()) {
-    if (!compiles_alike(before, after, function)) pending.push_back(&function);
+    if (!compiles_alike(before, after, function)) rebuild.functions.insert(name);
   }
-  std::set<const Function*> seen;
-  std::set<std::string> entries;
-  while (!pending.empty()) {
-    const Function* const function = pending.back();
-    pending.pop_back();
-    if (!seen.insert(function).second) continue;
-    const std::vector<const Function*> callers = after.callers(function->name);
-    if (function->exported || function->address_taken || callers.empty()) entries.insert(function->name);
-    pending.insert(pending.end(), callers.begin(), callers.end());
-  }
-  return entries;
+  return rebuild;
 }
 
 }  // namespace pmu::review::inline symbolic

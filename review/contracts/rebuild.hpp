@@ -5,7 +5,6 @@
 
 namespace pmu::review::inline symbolic {
 
-/// The changed functions and all that may inline them, given by those that no direct call need reach.
-std::set<std::string> rebuilt_functions(const Program& before, const Program& after);
+Rebuild rebuild_for(const Program& before, const Program& after);
 
 }  // namespace pmu::review::inline symbolic

@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "review/contracts/contracts.hpp"
+#include "review/system/text.hpp"
 #include "spec/field.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -51,10 +53,21 @@ model::Substitution other_event_for(World& world, Term written, Source source) {
   return other;
 }
 
+/// Such as `get_reg` and `set_reg`, or `bus_read` and `bus_write`.
+bool are_accessors(const std::string& reader, const std::string& writer) {
+  return reader != writer && (replaced(reader, "get", "set") == writer || replaced(reader, "read", "write") == writer);
+}
+
+/// Outside functions that read and write one register, which their other arguments name.
+bool reach_one_register(const Effect& read, const Effect& write) {
+  return read.kind == Effect::Kind::call && read.result && are_accessors(read.channel, write.channel) &&
+         std::ranges::equal(read.arguments, std::span(write.arguments).first(write.arguments.size() - 1));
+}
+
 /// What a read gives if the register began as all ones, after the writes to it that are like `write`.
 Term fullest(const Summary& run, const Effect& read, const Effect& write) {
   const auto place_of = [](const Effect& each) {
-    return each.kind == Effect::Kind::assembly ? Term() : each.arguments[0];
+    return each.kind == Effect::Kind::assembly || each.arguments.empty() ? Term() : each.arguments[0];
   };
   const unsigned width = read.result.width();
   Term held = constant(~Bits(0), width);
@@ -73,14 +86,18 @@ std::vector<Update> updates_of(World& world, const Summary& run, Source source) 
     // Which register assembly reaches is not known, so only the old code can show that it updates one.
     const bool by_assembly = write.kind == Effect::Kind::assembly && write.arguments.size() == 1 && !write.result &&
                              source == Source::anything;
-    if (write.kind != Effect::Kind::device_write && !by_assembly) continue;
+    const bool by_call = write.kind == Effect::Kind::call && write.arguments.size() > 1 && source == Source::anything;
+    if (write.kind != Effect::Kind::device_write && !by_assembly && !by_call) continue;
     const Term written = write.arguments.back();
     const Term place = by_assembly ? constant(std::hash<std::string>()(write.channel), 64) : write.arguments[0];
     for (const Effect& read : run.effects) {
       const bool same_register = by_assembly
                                      ? read.kind == Effect::Kind::assembly && read.arguments.empty() && read.result
-                                     : read.kind == Effect::Kind::device_read && read.arguments[0] == place;
+                                 : by_call ? reach_one_register(read, write)
+                                           : read.kind == Effect::Kind::device_read && read.arguments[0] == place;
       if (!same_register || &read > &write || !depends_on(written, read.result)) continue;
+      // To work out a period from a count that the register holds is not to keep its bits.
+      if (is_computed_from(written, read.result)) continue;
       const Term clean = substitute(written, {{read.result, constant(0, read.result.width())}});
       const Term dirty = substitute(written, {{read.result, fullest(run, read, write)}});
       model::Substitution other = other_event_for(world, clean, source);
@@ -145,6 +162,9 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
     if (subject.runs().size() == 1)
       survives =
           survives & truth(subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update))));
+    // A value that is too wide for its field is no failure of the old code's to fix.
+    if (subject.runs().size() == 2 && &run == subject.runs().front())
+      survives = survives & ~model::is_zero((written ^ update.clean) & update.field & ~spill_of(update));
     // New code may rely on another step to clear what it sets. Only a bit that the old code set anew counts.
     if (subject.runs().size() == 2 && &run == subject.runs().back()) {
       Term was_set = constant(0, 64);
@@ -198,10 +218,17 @@ bool uses_devices(const Program& program, const std::string& function) {
   return calls("pmuproof_hook_read_") && calls("pmuproof_hook_write_");
 }
 
+bool calls_accessors(const Function& function) {
+  return std::ranges::any_of(function.callees, [&](const std::string& reader) {
+    return std::ranges::any_of(function.callees,
+                               [&](const std::string& writer) { return are_accessors(reader, writer); });
+  });
+}
+
 void state(Subject& subject) {
+  const Program& program = *subject.setting.after;
   const bool edited = subject.setting.edits(subject.name());
-  if (!edited && !uses_devices(*subject.setting.after, subject.name())) return;
-  if (!edited && !takes_event(*subject.setting.after, subject.name())) return;
+  if (!edited && !(takes_event(program, subject.name()) && uses_devices(program, subject.name()))) return;
   const std::string& cleared = subject.setting.profile.cleared_elsewhere;
   if (!cleared.empty()) subject.result.assumptions.push_back("From the driver's profile: " + cleared);
   // Other values, and bits that a test sets, may be meant to add up. Only old code that cleared them shows a field.
@@ -217,7 +244,8 @@ void state(Subject& subject) {
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  return program.function(function)->reads_by_assembly || uses_devices(program, function);
+  const Function& facts = *program.function(function);
+  return facts.reads_by_assembly || uses_devices(program, function) || calls_accessors(facts);
 }
 
 }  // namespace

@@ -73,6 +73,7 @@ struct Start {
   /// With no read function to go by, the bits that any counter has.
   Term width = word_constant(narrowest_counter);
   Term applies;
+  Term resumes;  ///< it would apply, but the counter goes on from a reading, which starts nothing
 
   Term agrees(const Effect& write) const {
     const Term whole = agree(saved, value_of(write), width);
@@ -107,11 +108,7 @@ Term premises(Subject& subject, const Start& start, Term numbers) {
     if (field == period_field) applies = applies & in_range(input, 1, longest_period);
     if (field == left_field) applies = applies & in_range(input + word_constant(longest_period), 0, 2 * longest_period);
   }
-  // Going on from a reading starts nothing.
-  const auto is_read = [&](Term input) { return is_reading(world, start, input); };
-  applies = applies & over_choices(start.saved, [&](Term value) {
-              return truth(std::ranges::none_of(value_inputs(value), is_read));
-            });
+
   // A width that is read off the driver's state is read off a mask.
   for (const Term input : value_inputs(start.width, true)) {
     if (input.width() == 64 && world.find(input)->origin == Origin::memory &&
@@ -141,7 +138,12 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
   }
   if (start.reader)
     start.width = in_own_terms(subject.world(), apparent_width(*start.reader, subject.counter_facts()), numbers);
-  start.applies = premises(subject, start, numbers);
+  const auto is_read = [&](Term input) { return is_reading(subject.world(), start, input); };
+  const Term starts =
+      over_choices(start.saved, [&](Term value) { return truth(std::ranges::none_of(value_inputs(value), is_read)); });
+  const Term ordinary = premises(subject, start, numbers);
+  start.applies = ordinary & starts;
+  start.resumes = ordinary & ~starts;
   return start;
 }
 
@@ -199,20 +201,6 @@ Case on_time(const Start& start, Term left) {
   return side;
 }
 
-/// Whether what the function no longer does may now be done, or was always done as well, somewhere else.
-bool may_be_done_elsewhere(const Subject& subject) {
-  const Setting& setting = subject.setting;
-  const auto is_changed = [&](const auto& entry) {
-    const auto& [name, function] = entry;
-    return name != subject.name() && (setting.edits(name) || setting.before->function(name) == nullptr);
-  };
-  const auto sets_previous = [&](const Function* caller) {
-    return setting.after->field_use(caller->name).written.contains(previous_field);
-  };
-  return setting.stand_ins() != nullptr || std::ranges::any_of(setting.after->functions(), is_changed) ||
-         std::ranges::any_of(setting.after->callers(subject.name()), sets_previous);
-}
-
 /// What the counter is last given. `to_counter` may name several places, as where one counter is special.
 struct Given {
   Term value;
@@ -248,9 +236,18 @@ Case agreement(const Start& start, const Given& given) {
   return side;
 }
 
-void claim_agreement(Subject& subject, const Start& before, const Start& after) {
-  Writes to_counter = counter_writes(subject, before, after);
-  if (to_counter.empty()) to_counter = counter_writes(subject, after, before);
+void claim_agreement(Subject& subject, Start before, Start after) {
+  const auto find_counter = [&] {
+    const Writes found = counter_writes(subject, before, after);
+    return found.empty() ? counter_writes(subject, after, before) : found;
+  };
+  Writes to_counter = find_counter();
+  // One read function may serve counters of several widths, and this function only the narrow ones.
+  const bool only_narrow = to_counter.empty() && !before.width.is_constant();
+  if (only_narrow) {
+    for (Start* side : {&before, &after}) side->applies = side->applies & in_range(side->width, 1, 32);
+    to_counter = find_counter();
+  }
   const auto is_known_place = [&](const Effect* write) {
     return std::ranges::any_of(before.writes, [&](const Effect* old) { return go_to_one_place(*old, *write); });
   };
@@ -262,19 +259,23 @@ void claim_agreement(Subject& subject, const Start& before, const Start& after) 
               .before = agreement(before, given_by(before, to_counter)),
               .after = agreement(after, given),
               .only_if_kept = true};
-  if (!may_be_done_elsewhere(subject)) {
+  if (!subject.may_be_done_elsewhere(previous_field)) {
     const Term unsaved = given.happens & ~after.saves & ~agree(after.found, given.value, after.width);
     // A counter may be reset to 0 in other ways, or have been found to hold the value already.
     const bool looks_first = std::ranges::any_of(model::inputs_of(given.happens),
                                                  [&](Term input) { return is_reading(subject.world(), after, input); });
     const Term unwritten =
         after.saves & ~given.happens & ~model::is_zero(after.saved) & truth(!has_new_place && !looks_first);
+    // To save the reading of a counter that is left alone is right.
+    const Term resumed = before.resumes & before.saves & ~given_by(before, to_counter).happens;
+    claim.before->applies = claim.before->applies | resumed;
+    claim.before->fails = claim.before->fails & ~resumed;
     const Term dropped = after.applies & claim.before->applies & (unsaved | unwritten);
     claim.after.applies = claim.after.applies | dropped;
     claim.after.fails = claim.after.fails | dropped;
   }
   // That the low bits agree proves nothing of the others.
-  const bool can_hold = before.reader && after.reader && !arms_visibly(*after.run) &&
+  const bool can_hold = !only_narrow && before.reader && after.reader && !arms_visibly(*after.run) &&
                         (!has_new_place || subject.inquiry.never(claim.before->applies & after.saves & ~given.happens));
   if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
     subject.claim(std::move(claim));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <unordered_set>
 
 namespace pmu::review::inline symbolic {
@@ -26,6 +27,18 @@ std::vector<Term> value_inputs(Term term, bool with_conditions) {
 }
 
 bool depends_on(Term term, Term input) { return std::ranges::count(model::subterms(term), input) != 0; }
+
+bool is_computed_from(Term term, Term input) {
+  std::unordered_set<Term> reached{input};
+  for (const Term each : model::subterms(term)) {
+    const Op op = each.op();
+    const auto values = std::span(each.operands()).subspan(op == Op::ite ? 1 : 0);
+    if (op == Op::input || std::ranges::none_of(values, [&](Term value) { return reached.contains(value); })) continue;
+    if (op == Op::add || op == Op::sub || multiplies_or_divides(op)) return true;
+    reached.insert(each);
+  }
+  return false;
+}
 
 bool depends_on_device(const World& world, Term term) {
   return std::ranges::any_of(model::inputs_of(term), [&](Term each) {

@@ -10,6 +10,8 @@ namespace pmu::review::inline symbolic {
 /// The inputs whose bits flow into `term`: not those that only choose an address, or, unless asked, a branch.
 std::vector<Term> value_inputs(Term term, bool with_conditions = false);
 bool depends_on(Term term, Term input);
+/// Whether the input flows into `term` through a sum, a product or a quotient.
+bool is_computed_from(Term term, Term input);
 bool depends_on_device(const World& world, Term term);
 /// Whether `newer` makes every test that `older` does to choose its value, and more.
 bool adds_a_case(Term older, Term newer);

@@ -27,4 +27,9 @@ const std::map<std::string, std::string>& Program::copied_fields() const {
   return copied_fields_.emplace(std::move(sources));
 }
 
+std::string Program::origin_of(const std::string& field) const {
+  const auto copy = copied_fields().find(field);
+  return copy != copied_fields().end() ? copy->second : field;
+}
+
 }  // namespace pmu::review::inline symbolic

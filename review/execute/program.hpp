@@ -34,6 +34,7 @@ struct Function {
   std::string attributes;  ///< such as `alwaysinline`, which steer the compiler and leave the meaning alone
   std::multiset<std::string> callees;
   std::set<std::string> globals;
+  std::set<std::string> assembly;  ///< the text of each statement
 };
 
 /// The fields, such as "perf_event.count", that a function's own code names.
@@ -93,6 +94,8 @@ class Program {
   bool writes_field(const std::string& field) const;
   /// The 64-bit fields that this file assigns nothing but one other field, each with that field.
   const std::map<std::string, std::string>& copied_fields() const;
+  /// The field that this one is such a copy of, or else itself.
+  std::string origin_of(const std::string& field) const;
   /// The fields, such as "pmu.read", that are given this function's address.
   std::set<std::string> roles(const std::string& function) const;
   /// The lines on which the function has code.

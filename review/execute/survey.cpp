@@ -104,6 +104,7 @@ class Fingerprint {
     } else if (const auto* data = llvm::dyn_cast<llvm::ConstantDataSequential>(&value)) {
       mix(llvm::hash_value(data->getRawDataValues()));
     } else if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(&value)) {
+      if (!assembly->getAsmString().empty()) facts_.assembly.insert(assembly->getAsmString());
       mix(llvm::hash_combine(assembly->getAsmString(), assembly->getConstraintString(), assembly->hasSideEffects()));
     } else if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(value)) {
       add_operation(llvm::cast<llvm::User>(value));

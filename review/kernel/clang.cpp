@@ -32,15 +32,15 @@ const std::string guard = fmt::format("__asm__(\"{}\");\n", assembler_guard);
 const std::vector<std::string> message_flags{"-fno-caret-diagnostics", "-fno-color-diagnostics",
                                              "-fno-crash-diagnostics", "-fno-spell-checking", "-Qunused-arguments"};
 
-const std::vector<std::string>& common_flags() {
+const std::vector<std::string> front_end_flags{"-O2", "-Xclang", "-disable-llvm-passes", "-fno-stack-protector"};
+
+const std::vector<std::string>& analysis_flags() {
   static const std::vector<std::string> flags{
-      "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-gdwarf-4",
-      "-fno-discard-value-names",
+      "-Xclang", "-disable-lifetime-markers", "-gdwarf-4", "-fno-discard-value-names",
       // Moving a line must not change behaviour.
       "-Wno-builtin-macro-redefined", "-D__LINE__=0", "-fsanitize=array-bounds", "-fsanitize-trap=array-bounds",
-      "-fno-sanitize-ignorelist", "-fno-stack-protector", "-ffile-compilation-dir=.",
-      "-ffile-prefix-map=" + source_root + "=", "-ffile-prefix-map=" + generated_root + "=",
-      "-ffile-prefix-map=" + resource_root + "="};
+      "-fno-sanitize-ignorelist", "-ffile-compilation-dir=.", "-ffile-prefix-map=" + source_root + "=",
+      "-ffile-prefix-map=" + generated_root + "=", "-ffile-prefix-map=" + resource_root + "="};
   return flags;
 }
 
@@ -80,7 +80,8 @@ std::vector<std::string> command_line(const ClangJob& job, const fs::path& folde
     add({"-include-pch", header_name, "-Xclang", "-fno-validate-pch"});
   }
   add(job.flags);
-  add(common_flags());
+  add(front_end_flags);
+  if (job.for_analysis) add(analysis_flags());
   add(message_flags);
   switch (job.product) {
     case ClangJob::Product::bitcode: add({"-c", "-emit-llvm", "-o", job.output, "-x", "c"}); break;
@@ -169,7 +170,9 @@ const std::string& clang_program_identity() {
   return identity;
 }
 
-std::string clang_identity() { return digest({clang_program_identity(), guard, joined(common_flags(), " ")}); }
+std::string clang_identity() {
+  return digest({clang_program_identity(), guard, joined(front_end_flags, " "), joined(analysis_flags(), " ")});
+}
 
 std::string first_error(const std::string& diagnostics) {
   constexpr std::size_t longest = 300;

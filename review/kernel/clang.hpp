@@ -30,6 +30,7 @@ struct ClangJob {
   std::filesystem::path precompiled_header;              ///< to start from, if any
   std::filesystem::path output;
   bool sees_all_files = false;
+  bool for_analysis = true;  ///< with names, bounds checks and no line numbers
   std::chrono::seconds time_limit{120};
 };
 

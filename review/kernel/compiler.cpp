@@ -32,12 +32,17 @@ class Build {
 
   Compiled compile(Preamble preamble) {
     const std::string text = snapshot_.read(job_.path).value_or("");
-    const Result result = cached(kind_of(preamble), text, [&] {
+    return loaded(cached(kind_of(preamble), text, [&] {
       std::optional<Result> quick = preamble == Preamble::plain ? std::nullopt : after_preamble(text);
       return quick ? std::move(*quick) : run(job_, text);
-    });
-    if (!result.error.empty()) return {.error = result.error};
-    return {std::make_shared<const std::string>(read_file(result.entry.path))};
+    }));
+  }
+
+  Compiled compile_as_kbuild() {
+    ClangJob job = job_;
+    job.for_analysis = false;
+    std::erase_if(job.flags, [](const std::string& flag) { return contains(flag, resource_root); });
+    return loaded(run(job, snapshot_.read(job_.path).value_or("")));
   }
 
   bool is_cached(Preamble preamble) const {
@@ -51,6 +56,11 @@ class Build {
     Memo::Entry entry;
     std::string error;
   };
+
+  static Compiled loaded(const Result& result) {
+    if (!result.error.empty()) return {.error = result.error};
+    return {std::make_shared<const std::string>(read_file(result.entry.path))};
+  }
 
   /// Nothing if the preamble does not compile by itself.
   std::optional<Result> after_preamble(const std::string& text) {
@@ -155,17 +165,16 @@ Compiled compile_file(const Snapshot& snapshot, const std::string& path, const T
 }
 
 std::string back_end_error(const Snapshot& snapshot, const std::string& path, const Target& target,
-                           const std::string& ir, const std::optional<std::set<std::string>>& entries) {
+                           const std::string& ir, const Rebuild& rebuild) {
   const std::vector<std::string>& flags = target.prepared->flags(path);
-  const auto accepted = cache_entry(
-      digest({"back end", clang_identity(), joined(flags, "\n"), ir, entries ? joined(*entries, "\n") : "*"}));
+  const auto accepted = cache_entry(digest({"back end", clang_identity(), joined(flags, "\n"), ir,
+                                            rebuild.whole_file ? "*" : joined(rebuild.functions, "\n")}));
   if (use_entry(accepted)) return "";
-  // A part costs far less, but it may fail for lack of the rest.
-  if (!entries || !run_back_end(for_back_end(ir, entries), flags, path).ok) {
-    // After a precompiled header __COUNTER__ starts anew, and an assertion may get another's message.
-    const Compiled plain = compile_file(snapshot, path, target, Preamble::plain);
-    if (!plain.ir) return plain.error;
-    const ClangResult whole = run_back_end(for_back_end(*plain.ir, std::nullopt), flags, path);
+  // This may fail for lack of the rest of the file, or through our models. So Kbuild's own compile has the last word.
+  if (!run_back_end(for_back_end(ir, rebuild), flags, path).ok) {
+    const Compiled unmodelled = Build(snapshot, path, target).compile_as_kbuild();
+    if (!unmodelled.ir) return unmodelled.error;
+    const ClangResult whole = run_back_end(for_back_end(*unmodelled.ir, {}), flags, path);
     if (!whole.ok) return replaced(first_error(whole.diagnostics), "<stdin>:1:1: ", "");
   }
   write_file(accepted, "");

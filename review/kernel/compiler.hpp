@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "review/kernel/outline.hpp"
 #include "review/kernel/prepared.hpp"
 #include "review/kernel/tree.hpp"
+#include "review/kernel/unit.hpp"
 
 namespace pmu::review {
 
@@ -33,9 +33,8 @@ struct Compiled {
 Compiled compile_file(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);
 
 /// Why the optimiser, the code generator or the assembler refuses a file whose front end gave `ir`; empty if none does.
-/// Given `entries`, only a fault in those functions, in what they call or outside any function is sure to be found.
 std::string back_end_error(const Snapshot& snapshot, const std::string& path, const Target& target,
-                           const std::string& ir, const std::optional<std::set<std::string>>& entries);
+                           const std::string& ir, const Rebuild& rebuild);
 
 /// Whether `compile_file` would find its result in the cache.
 bool is_compiled(const Snapshot& snapshot, const std::string& path, const Target& target, Preamble preamble);

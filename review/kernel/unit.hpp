@@ -34,6 +34,12 @@ struct StandIns {
   bool partial = false;             ///< unseen lines of the function may rule out some of its inputs
 };
 
+/// How much of a patched file may now give other machine code.
+struct Rebuild {
+  bool whole_file = true;
+  std::set<std::string> functions;  ///< or else these, and those that inline them
+};
+
 /// One file on one architecture, before and after a patch.
 struct Revision {
   std::string architecture;

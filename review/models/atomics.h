@@ -1,4 +1,7 @@
-/* Atomic operations, on one CPU. Only an exchange that may be retried meets an interrupt. */
+/*
+ * Atomic operations, on one CPU. Only an exchange that may be retried meets an interrupt.
+ * The executor tells an atomic store by its model's name: atomic* or local*, but not *_set or *_try_cmpxchg.
+ */
 
 int pmuproof_hook_interference_32(void);
 long long pmuproof_hook_interference_64(void);
@@ -43,6 +46,14 @@ long long pmuproof_hook_interference_64(void);
 PMUPROOF_ATOMICS(atomic, int, 32)
 PMUPROOF_ATOMICS(atomic64, long long, 64)
 PMUPROOF_ATOMICS(local, long, 64)
+
+/* For per-CPU variables, which have any size. */
+#define PMUPROOF_SIZED_ADD(bytes, type) \
+  PMUPROOF_MODEL(void, local_add_##bytes)(type value, void *cell) { *(type *)cell += value; }
+PMUPROOF_SIZED_ADD(1, unsigned char)
+PMUPROOF_SIZED_ADD(2, unsigned short)
+PMUPROOF_SIZED_ADD(4, unsigned)
+PMUPROOF_SIZED_ADD(8, pmuproof_u64)
 
 /* Where long has 64 bits, the kernel builds these on the same instructions. */
 #define PMUPROOF_LONG(name, type, parameters, arguments) \

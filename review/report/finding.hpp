@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "review/kernel/unit.hpp"
 
 namespace pmu::review {
 
@@ -73,8 +73,7 @@ struct Judgement {
   std::vector<Finding> findings;
   std::vector<std::string> checked;  ///< the functions and tables that were compared
   std::vector<std::string> assumptions;
-  /// The functions that, with what they call, hold all the machine code that may differ. None if that is not known.
-  std::optional<std::set<std::string>> rebuilt;
+  Rebuild rebuild;
 };
 
 /// The answer for one `Unit` as it stands.

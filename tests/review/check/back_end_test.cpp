@@ -56,6 +56,22 @@ TEST_CASE("an assertion that only the optimiser settles is settled") {
       "0xff", "0xf", "value too large for the field");
 }
 
+TEST_CASE("a build that the unchanged rest of the file breaks is found") {
+  check_breaks(
+      "static noinline u64 g(int n) { BUILD_BUG_ON(!__builtin_constant_p(n)); return n; }\n"
+      "u64 unchanged(void) { return g(1); }\nu64 f(void) { return @; }",
+      "0", "g(2)", "BUILD_BUG_ON failed");
+  check_breaks("void unchanged(void) { asm(\"taken:\"); }\nvoid f(void) { asm(\"@:\"); }", "free", "taken",
+               "already defined");
+  check_breaks("asm(\".macro @\\n.endm\");\nvoid unchanged(void) { asm(\"first\"); }", "first", "second",
+               "mnemonic 'first'");
+}
+
+TEST_CASE("a build that only our own flags break is not blamed") {
+  const std::string mark = "asm(\"mark_\" __stringify(__LINE__) \":\");\n";
+  CHECK(check_change(mark + "@", "", mark).errors == "");
+}
+
 TEST_CASE("code that builds only beside the unchanged rest is not blamed") {
   const Outcome outcome = check_change(
       "static int limit = 3;\nstatic __always_inline " + limited + "u64 f(void) { return limited(limit) + @; }", "0",
@@ -85,7 +101,8 @@ TEST_CASE("with no tree, a new assertion is not taken to hold") {
   const auto status = [&](const std::string& before, const std::string& after) {
     return pmuproof({"check", "-"}, diff_of(file, with(before), with(after))).status;
   };
-  CHECK(status("", "\tBUILD_BUG_ON(1);\n") == 3);
+  for (const std::string assertion : {"BUILD_BUG_ON(1)", "MAYBE_BUILD_BUG_ON(1)", "compiletime_assert(0, \"no\")"})
+    CHECK(status("", "\t" + assertion + ";\n") == 3);
   CHECK(status("\tBUILD_BUG_ON(A >\n\t\t     2);\n", "\tBUILD_BUG_ON(A >\n\t\t     1);\n") == 3);
   CHECK(status("\tBUILD_BUG_ON(A > 2);\n\tn++;\n", "\tn += 1;\n\tBUILD_BUG_ON(A > 2);\n") == 0);
   CHECK(status("\tBUILD_BUG_ON(A > 2);\n", "") == 0);

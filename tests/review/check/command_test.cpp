@@ -122,6 +122,22 @@ TEST_CASE("code that reads user memory is run") {
   CHECK(report_of(outcome, 1)["behaviour"] == "same");
 }
 
+TEST_CASE("a per-CPU update that stops being safe from interrupts is not the same") {
+  const std::string start = read_file(debian_tree() / file);
+  const auto behaviour = [&](const std::string& update) {
+    const auto with = [&](const std::string& code) {
+      return start + "static DEFINE_PER_CPU(u16, uses);\nvoid added(void)\n{\n\t" + code + ";\n}\n";
+    };
+    const std::string first = with("this_cpu_inc(uses)");
+    return report_of(check(mail_of("[PATCH 1/2] Add", diff_of(file, start, first)) +
+                           mail_of("[PATCH 2/2] Change", diff_of(file, first, with(update)))),
+                     1)["behaviour"];
+  };
+  CHECK(behaviour("*this_cpu_ptr(&uses) += 1") == "undecided");
+  CHECK(behaviour("this_cpu_sub(uses, 0xffff)") == "same");
+  CHECK(behaviour("this_cpu_add(uses, 2)") == "changed");
+}
+
 TEST_CASE("a renamed file is compared with its old self") {
   const std::string moved = "arch/x86/events/moved.c";
   const std::string rename =

@@ -472,6 +472,10 @@ TEST_CASE("an update that stops being atomic is not the same") {
       {"undecided", "an ordering lost",
        "int atomic_add_return(int, int *); void atomic_add(int, int *);\n"
        "void f(int *cell) { [[atomic_add_return|||atomic_add]](1, cell); }"},
+      {"undecided", "one of several",
+       on_cell("if (x == 1) local64_set(cell, 0); else if (x == 2) local64_add(5, cell); "
+               "else [[local64_add(x, cell)|||local64_set(cell, local64_read(cell) + x)]];")},
+      {"same", "a needless update skipped", on_cell("[[|||if (x) ]]local64_add(x, cell);")},
       {"same", "another update", on_cell("[[local64_add(-x|||local64_sub(x]], cell);")},
   });
 }

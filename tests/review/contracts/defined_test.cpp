@@ -28,3 +28,15 @@ TEST_CASE("undefined operations") {
              "p->row[i] = 7; return p->column[0]; }");
   introduces("defined.unset", "int f(int c) { int r[[ = 0|||]]; if (c) r = 1; return r; }");
 }
+
+TEST_CASE("a copy of the event's settings holds what event_init accepts") {
+  const auto is_blamed = [](const std::string& groups) {
+    const Judgement judgement =
+        judge_patch("int init(struct perf_event *event) { if ((event->attr.config & 7) >= " + groups +
+                    ") return -22; event->hw.config = event->attr.config; return 0; }\nstruct pmu pmu = {init};\n"
+                    "void start(struct perf_event *event) { take([[1ULL|||1U]] << 8 * (event->hw.config & 7)); }");
+    return find(judgement.findings, "defined.shift", Status::introduced) != nullptr;
+  };
+  CHECK(is_blamed("5"));
+  CHECK_FALSE(is_blamed("4"));
+}

@@ -1,3 +1,4 @@
+#include "review/report/report.hpp"
 #include "tests/review/contracts/mistakes.hpp"
 
 using namespace pmu::review;
@@ -47,4 +48,71 @@ TEST_CASE("a new field is judged, and two that change places are not said to hol
   };
   CHECK(has(Status::introduced, R"({"a", "config:0-3"}[[|||, {"b", "config:4-7"}]])", "[[0|||7]]"));
   CHECK(has(Status::undecided, R"({"a", "config:[[0-3|||4-7]]"}, {"b", "config:[[4-7|||0-3]]"})", "0xf"));
+}
+
+namespace {
+
+/// The statuses of a property's findings, as "introduced undecided".
+std::string statuses(const std::string& property, const std::string& text) {
+  std::vector<std::string> names;
+  for (const Finding& finding : judge_patch(text).findings) {
+    if (finding.property == property) names.emplace_back(name_of(finding.status));
+  }
+  return joined(names, " ");
+}
+
+std::string advertising(const std::string& bits) {
+  return R"(struct attribute { const char *name, *format; } fields[] = {{"limit", "config:)" + bits +
+         R"("}, {"flag", "config:16"}};)" + "\n";
+}
+
+}  // namespace
+
+TEST_CASE("a field is fixed only if all of it is then used") {
+  const auto with = [](const std::string& bits, const std::string& type, const std::string& mask,
+                       const std::string& use) {
+    return statuses("field.format", advertising(bits) + "static " + type +
+                                        " get(struct perf_event *event) { return event->attr.config & " + mask +
+                                        "; }\nvoid start(struct perf_event *event) { take(" + use +
+                                        "); take(event->attr.config >> 16 & 1); }");
+  };
+  CHECK(with("0-15", "[[u8|||u16]]", "0xffff", "get(event)") == "fixed");
+  CHECK(with("[[0-15|||0-7]]", "u8", "0xffff", "get(event)") == "fixed");
+  CHECK(with("0-15", "[[u8|||u16]]", "0xffff", "get(event) & 0xff") == "remains");
+  CHECK(with("0-15", "[[u8|||bool]]", "0xffff", "get(event)") == "undecided");
+  CHECK(with("0-15", "[[u16|||bool]]", "0xffff", "get(event)") == "undecided");
+  CHECK(with("0-15", "u8", "[[0xffff|||0xf]]", "get(event)") == "introduced");
+  CHECK(with("[[0-15|||0-3]]", "u8", "0xffff", "get(event)") == "undecided");
+  CHECK(with("0-15", "u32", "[[0xffff|||0x1ffff]]", "get(event)") == "undecided");
+  CHECK(statuses("field.format", advertising("[[0-15|||0-7]]") + R"(
+    void one(struct perf_event *event) { take(event->attr.config & 0xff); }
+    void other(struct perf_event *event) { take(event->attr.config & 0xfff); })") == "undecided");
+}
+
+TEST_CASE("a field's bits are not missed where they make no difference") {
+  const auto checking = [](const std::string& bound) {
+    return statuses("field.format",
+                    advertising("0-15") +
+                        "int init(struct perf_event *event) { if ((event->attr.config & 0xffff) >= " + bound +
+                        ") return -22; take(0); return 0; }\nstruct pmu pmu = {init};\nvoid start(struct perf_event "
+                        "*event) { take(event->attr.config & [[0xffff|||0xff]]); }");
+  };
+  CHECK(checking("256") == "undecided");
+  CHECK(checking("300") == "introduced");
+  CHECK(statuses("field.format", advertising("0-15") + R"(
+    static u32 get(struct perf_event *event) { return event->attr.config & [[0xffff|||0x2ffff]]; }
+    void start(struct perf_event *event) { take((u16)get(event)); })") != "introduced");
+}
+
+TEST_CASE("a register that outside functions read and write keeps its cleared field") {
+  CHECK(statuses("field.stale", R"(u64 bus_read(int); void bus_write(int, u64);
+    void set(u64 code) { u64 value = bus_read(7); [[value &= ~0xffULL;|||]] bus_write(7, value | (code & 0xff)); })") ==
+        "introduced");
+}
+
+TEST_CASE("a value too wide for its field is not an old failure, and a count in the register is no field") {
+  CHECK(statuses("field.stale", R"(void start(struct perf_event *event, void *base) {
+    writel((readl(base) & ~3) | (event->attr.config & [[7|||3]]), base); })") == "holds");
+  CHECK(statuses("field.stale", R"(void again(struct perf_event *event, void *base) {
+    writel([[0|||readl(base) >> 16]] + (event->hw.config & 0xff), base); })") == "");
 }

@@ -80,6 +80,32 @@ TEST_CASE("a read takes what it counts off the period") {
   }
 }
 
+TEST_CASE("the countdown may go only if nothing uses it") {
+  const std::string read = reader(read_32 +
+                                  "u64 delta = (u32)(now - old); local64_add(delta, count);\n"
+                                  "[[local64_sub(delta, &event->hw.period_left);|||]]");
+  check_unblamed(read + "void init(struct perf_event *event) { local64_set(&event->hw.period_left, 1); }");
+  const Judgement judgement = judge_patch(read + arming("writel(-left, base);"));
+  CHECK_MESSAGE(find(judgement.findings, "period.countdown", Status::introduced) != nullptr, account_of(judgement));
+}
+
+TEST_CASE("a start value is judged where only some counters are narrow, and where the old code went on counting") {
+  const std::string either = reader(
+      "now = chip->id ? readq(chip->base) : readl(chip->base + 8); old = local64_xchg(saved, now);\n"
+      "local64_add(chip->id ? now - old : (u32)(now - old), count);");
+  const std::string whole = reader(read_64 + "local64_add(now - old, count);");
+  const auto start = [](const std::string& body) {
+    return "void start(struct perf_event *event) { struct chip *chip = chip_of(event); u64 from = 64;\n" + body + "}";
+  };
+  for (const std::string& text :
+       {either + start("local64_set(&event->hw.prev_count, -(1LL << 31)); writel([[1U << 31|||0]], chip->base + 8);"),
+        whole + start("if (chip->id) from = readq(chip->base); else writeq(from, chip->base);\n"
+                      "local64_set(&event->hw.prev_count, [[from|||64]]);")}) {
+    const Judgement judgement = judge_patch(text);
+    CHECK_MESSAGE(find(judgement.findings, "period.start", Status::introduced) != nullptr, text, account_of(judgement));
+  }
+}
+
 TEST_CASE("a start value is judged by the mask that the read function reaches another way") {
   const Judgement judgement =
       judge_patch(reader(read_64 + "local64_add((now - old) & chip->mask, count);") +

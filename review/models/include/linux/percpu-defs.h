@@ -22,7 +22,11 @@
 #undef raw_cpu_add
 #define raw_cpu_add(variable, value) (void)PMUPROOF_PER_CPU(variable, +=, value)
 #undef this_cpu_add
-#define this_cpu_add(variable, value) raw_cpu_add(variable, value)
+#define PMUPROOF_ADD_IF(variable, bytes, otherwise) \
+  __builtin_choose_expr(sizeof(variable) == bytes, pmuproof_model_local_add_##bytes, otherwise)
+#define this_cpu_add(variable, value)                                                                        \
+  PMUPROOF_ADD_IF(variable, 1, PMUPROOF_ADD_IF(variable, 2, PMUPROOF_ADD_IF(variable, 4, pmuproof_model_local_add_8))) \
+  ((__typeof__(variable))(value), raw_cpu_ptr(&(variable)))
 #undef raw_cpu_and
 #define raw_cpu_and(variable, value) (void)PMUPROOF_PER_CPU(variable, &=, value)
 #undef raw_cpu_or
@@ -30,6 +34,6 @@
 #undef raw_cpu_add_return
 #define raw_cpu_add_return(variable, value) PMUPROOF_PER_CPU(variable, +=, value)
 #undef this_cpu_add_return
-#define this_cpu_add_return(variable, value) raw_cpu_add_return(variable, value)
+#define this_cpu_add_return(variable, value) ({ this_cpu_add(variable, value); raw_cpu_read(variable); })
 
 #endif

@@ -17,18 +17,6 @@ Preamble preamble_for(const Comparison& comparison, const Step& step, Reuse reus
                                                                                             : Preamble::precompiled;
 }
 
-/// Some faults show only after the front end: bad assembly, and an assertion that the optimiser settles.
-void finish_compiling(Comparison& comparison, const Step& step) {
-  const auto finish = [&](Comparison::Side& side, const Snapshot& snapshot, const Rebuild& rebuild) {
-    if (side.compiled.ir)
-      side.compiled.error = back_end_error(snapshot, side.path, comparison.target, *side.compiled.ir, rebuild);
-  };
-  finish(comparison.after, step.after, comparison.judgement ? comparison.judgement->rebuild : Rebuild());
-  if (!comparison.after.fails()) return;
-  finish(comparison.before, step.before, {});
-  comparison.judgement.reset();
-}
-
 }  // namespace
 
 void compare(Comparison& comparison, const Step& step, Reuse reuse, const Workspace& workspace,
@@ -42,7 +30,6 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
     side.compiled = compile_file(index == 0 ? step.before : step.after, side.path, comparison.target, preamble);
   });
   if (after.fails()) return;
-  if (before.fails()) return finish_compiling(comparison, step);
   if (before.compiled.ir && after.compiled.ir && *before.compiled.ir == *after.compiled.ir) {
     judgement = {.behaviour = Behaviour::same};
     return;
@@ -51,13 +38,25 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
     return workspace.unit(snapshot, side.path.empty() ? comparison.path() : side.path, comparison.target,
                           side.compiled);
   };
-  judgement = judge({.architecture = std::string(architecture->name),
-                     .before = unit(step.before, before),
-                     .after = unit(step.after, after),
-                     .removed = step.removed,
-                     .added = step.added},
-                    profiles);
-  finish_compiling(comparison, step);
+  // Some faults show only after the front end: bad assembly, and an assertion that the optimiser settles.
+  const auto late_error = [&](const Snapshot& snapshot, const Comparison::Side& side, const Rebuild& rebuild) {
+    return side.compiled.ir ? back_end_error(snapshot, side.path, comparison.target, *side.compiled.ir, rebuild)
+                            : side.compiled.error;
+  };
+  std::optional<std::string> error;
+  if (!before.fails()) {
+    judgement =
+        judge({.architecture = std::string(architecture->name),
+               .before = unit(step.before, before),
+               .after = unit(step.after, after),
+               .removed = step.removed,
+               .added = step.added},
+              profiles, [&](const Rebuild& rebuild) { error = late_error(step.after, comparison.after, rebuild); });
+  }
+  after.compiled.error = error ? *error : late_error(step.after, after, {});
+  if (!after.fails()) return;
+  before.compiled.error = late_error(step.before, before, {});
+  judgement.reset();
 }
 
 }  // namespace pmu::review

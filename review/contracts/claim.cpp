@@ -218,7 +218,7 @@ bool Subject::may_be_done_elsewhere(const std::string& field) const {
 Term Subject::masks_in_step() {
   if (runs_.size() != 2) return truth(true);
   if (in_step_) return in_step_;
-  const Agreement agreement = masks_fit_widths(inquiry, setting, *runs_.front(), *runs_.back());
+  const Agreement agreement = kept_in_step(inquiry, setting, *runs_.front(), *runs_.back());
   if (!agreement.text.empty()) result.assumptions.push_back(agreement.text + ".");
   return in_step_ = agreement.holds;
 }

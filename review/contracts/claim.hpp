@@ -70,7 +70,7 @@ class Subject {
   CounterFacts counter_facts();
   /// Whether a store to `field` that the function drops may now be, or always was as well, somewhere else.
   bool may_be_done_elsewhere(const std::string& field) const;
-  /// `masks_fit_widths` for the two runs, which is then among the assumptions. Every claim takes it for granted.
+  /// `kept_in_step` for the two runs, which is then among the assumptions. Every claim takes it for granted.
   Term masks_in_step();
 
   void claim(Claim claim);

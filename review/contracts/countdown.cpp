@@ -53,7 +53,8 @@ bool still_needs_countdown(Subject& subject) {
     const Summary& run = subject.inquiry.run(program, name, {.summarise = summarise_all_but(program, {}, true)});
     return std::ranges::any_of(run.loads, [](const Access& load) { return load.label->field == left_field; });
   };
-  return !subject.may_be_done_elsewhere(left_field) && std::ranges::any_of(program.functions(), reads_period);
+  return !subject.may_be_done_elsewhere(left_field) && !subject.setting.gains_call(subject.name()) &&
+         std::ranges::any_of(program.functions(), reads_period);
 }
 
 void state(Subject& subject) {

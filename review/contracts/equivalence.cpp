@@ -178,7 +178,7 @@ class Comparer {
   }
 
   std::optional<Comparison> find_difference(const Runs& runs) {
-    const Agreement in_step = masks_fit_widths(inquiry_, setting_, runs.before, runs.after);
+    const Agreement in_step = kept_in_step(inquiry_, setting_, runs.before, runs.after);
     const OneSided helper = one_sided_helpers(inquiry_.world(), runs.before, runs.after);
     has_one_sided_helper_ = !helper.name.empty();
     if (has_one_sided_helper_) obstacle_ = "only one side uses " + helper.name + ", which is not modelled";

@@ -63,6 +63,11 @@ std::optional<Selection> step(Term term, Selection from) {
   return from;
 }
 
+bool tests_for_zero(Term flag, Term value) {
+  while (flag.op() == Op::zext || flag.op() == Op::bit_not) flag = flag[0];
+  return flag.op() == Op::eq && flag[0] == value && flag[1].is(0);
+}
+
 }  // namespace
 
 std::map<std::string, Advertised> advertised_fields(const Program& program) {
@@ -99,7 +104,6 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
 
   std::unordered_map<Term, Selection> selections;
   std::vector<Term> used = roots;
-  std::vector<Term> tested;
   for (const Term term : model::subterms(roots)) {
     const Input* input = world.find(term);
     if (input != nullptr && term.width() == 64 && config_word(*run.program, input->label->field)) {
@@ -120,23 +124,19 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
     const auto from = term.operands().empty() || input != nullptr ? selections.end() : selections.find(term[0]);
     if (const auto next = from != selections.end() ? step(term, from->second) : std::nullopt) {
       selections.emplace(term, *next);
-    } else if (term.op() == Op::eq && term[1].is(0)) {
-      tested.push_back(term[0]);
     } else {
       used.insert(used.end(), term.operands().begin(), term.operands().end());
     }
   }
   std::vector<Extraction> found;
-  const auto add = [&](Term term, bool only_tested) {
+  for (const Term term : used) {
     const auto selection = selections.find(term);
-    if (selection == selections.end()) return;
+    if (selection == selections.end()) continue;
     const Format format{*config_word(*run.program, world.find(selection->second.word)->label->field),
                         selection->second.mask};
     if (std::ranges::find(found, format, &Extraction::format) == found.end())
-      found.push_back({format, selection->second.word, term, only_tested});
-  };
-  for (const Term term : used) add(term, false);
-  for (const Term term : tested) add(term, true);
+      found.push_back({format, selection->second.word, term, run.result && tests_for_zero(run.result, term)});
+  }
   return found;
 }
 

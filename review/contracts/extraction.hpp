@@ -21,7 +21,7 @@ struct Extraction {
   Format format;
   Term word;
   Term value;
-  bool only_tested = false;  ///< against 0, and used in no other way
+  bool returned_as_flag = false;  ///< the function tells only whether any of the bits is set
 };
 
 bool names_config_word(const Program& program, const std::string& function);

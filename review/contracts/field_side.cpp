@@ -15,7 +15,7 @@ const Formats& FieldSide::extracted_by(const std::string& function) {
   try {
     for (const Extraction& each : extractions(inquiry.world(), run_for_extractions(inquiry, program, function))) {
       entry->second.all.push_back(each.format);
-      if (each.only_tested) entry->second.only_tested.push_back(each.format);
+      if (each.returned_as_flag) entry->second.returned_as_flag.push_back(each.format);
     }
   } catch (const Unmodelled&) {
     unread = function;
@@ -23,8 +23,8 @@ const Formats& FieldSide::extracted_by(const std::string& function) {
   return entry->second.all;
 }
 
-bool FieldSide::only_tests(const std::string& function, const Format& format) {
-  return has(extracted_by(function), format) && has(extracted_.at(function).only_tested, format);
+bool FieldSide::returns_as_flag(const std::string& function, const Format& format) {
+  return has(extracted_by(function), format) && has(extracted_.at(function).returned_as_flag, format);
 }
 
 std::vector<std::string> FieldSide::extractors() const {

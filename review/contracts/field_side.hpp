@@ -19,8 +19,8 @@ class FieldSide {
   explicit FieldSide(Program& program) : program(program), fields(advertised_fields(program)) {}
 
   const Formats& extracted_by(const std::string& function);
-  /// Whether the function extracts these bits, and then only tests whether any is set.
-  bool only_tests(const std::string& function, const Format& format);
+  /// Whether the function extracts these bits, and returns only whether any is set.
+  bool returns_as_flag(const std::string& function, const Format& format);
   /// The file's own functions that take from a config word, by themselves or in a callee nearby.
   std::vector<std::string> extractors() const;
   /// Without the private getters, whose results may yet be cut down by callers that include them.
@@ -46,7 +46,7 @@ class FieldSide {
  private:
   struct Extracted {
     Formats all;
-    Formats only_tested;
+    Formats returned_as_flag;
   };
   std::map<std::string, Extracted> extracted_;
   std::optional<std::vector<std::string>> outer_;

@@ -62,11 +62,11 @@ class FieldChange {
     const bool agrees = has(is_, field_.format);
     if (!has(was_, old_field_.format)) return agrees ? comes_to_agree() : still_disagrees();
     if (!agrees) return stops_agreeing();
-    return loses_value() ? undecided(only_tested) : std::optional<Finding>();
+    return loses_value() ? undecided(returned_as_flag) : std::optional<Finding>();
   }
 
  private:
-  static constexpr const char* only_tested = "has several bits, and is now only tested for 0";
+  static constexpr const char* returned_as_flag = "has several bits, and is now returned as a flag";
 
   Finding undecided(const std::string& why) const {
     return {.property = format_property,
@@ -77,8 +77,8 @@ class FieldChange {
   }
 
   bool loses_value() {
-    return !std::has_single_bit(field_.format.mask) && after_.only_tests(function_, field_.format) &&
-           !before_.only_tests(function_, old_field_.format);
+    return !std::has_single_bit(field_.format.mask) && after_.returns_as_flag(function_, field_.format) &&
+           !before_.returns_as_flag(function_, old_field_.format);
   }
 
   std::optional<Finding> stops_agreeing() {
@@ -102,7 +102,7 @@ class FieldChange {
   std::optional<Finding> comes_to_agree() {
     const auto misfit = before_.misfit(old_field_.format, was_, field_.format, is_);
     if (!misfit) return std::nullopt;
-    if (loses_value()) return undecided(only_tested);
+    if (loses_value()) return undecided(returned_as_flag);
     // That one function agrees does not mend the field.
     if (const auto partial = after_.cut_short(field_.format))
       return after_.show(partial->first, field_, partial->second, Status::remains);

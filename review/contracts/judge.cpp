@@ -89,7 +89,6 @@ void use_new_names(const Changes& changes, Judgement& judgement) {
 }
 
 Judgement both_sides(const Revision& revision, const Profiles& profiles, Program& before, Program& after) {
-  Rebuild rebuild = rebuild_for(before, after);  // before anything is renamed
   const Changes changes = find_changes(before, after);
   const Setting setting{&before, &after, profiles.for_file(revision.after.path), &revision};
   Judgement judgement = judge_behaviour(setting, changes);
@@ -100,21 +99,25 @@ Judgement both_sides(const Revision& revision, const Profiles& profiles, Program
   note_linking(setting, found.assumptions);
   if (!changes.functions.empty()) found.assumptions.emplace_back(standing_assumption);
   judgement.assumptions = std::move(found.assumptions);
-  judgement.rebuild = std::move(rebuild);
   use_new_names(changes, judgement);
   return judgement;
 }
 
 }  // namespace
 
-Judgement judge(const Revision& revision, const Profiles& profiles) try {
+Judgement judge(const Revision& revision, const Profiles& profiles,
+                const std::function<void(const Rebuild&)>& meanwhile) try {
   Judgement judgement{.behaviour = Behaviour::same};
   if (!revision.before.ir || !revision.after.ir) {
     with_deep_stack([&] { judgement = whole_file(revision, profiles); });
   } else if (*revision.before.ir != *revision.after.ir) {
     std::optional<Program> sides[2];
     for_each_index(2, [&](std::size_t side) { sides[side].emplace(side == 0 ? revision.before : revision.after); });
-    with_deep_stack([&] { judgement = both_sides(revision, profiles, *sides[0], *sides[1]); });
+    const Rebuild rebuild = rebuild_for(*sides[0], *sides[1]);
+    for_each_index(meanwhile ? 2 : 1, [&](std::size_t task) {
+      if (task == 1) return meanwhile(rebuild);
+      with_deep_stack([&] { judgement = both_sides(revision, profiles, *sides[0], *sides[1]); });
+    });
   }
   return judgement;
 } catch (const InputError&) {

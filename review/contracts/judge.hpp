@@ -27,7 +27,9 @@ class Profiles {
 };
 
 /// Compares the two sides, and runs the contracts on the code that changed.
-Judgement judge(const Revision& revision, const Profiles& profiles);
+/// If it finds out what must be rebuilt, it calls `meanwhile` with that, on a thread that is free.
+Judgement judge(const Revision& revision, const Profiles& profiles,
+                const std::function<void(const Rebuild&)>& meanwhile = {});
 
 /// Runs the contracts on a file as it stands.
 Inspection inspect(const Unit& unit, const Profiles& profiles);

@@ -20,7 +20,12 @@ OneSided one_sided_helpers(const World& world, const Summary& before, const Summ
     if (picks_cpu(*run) && !picks_cpu(*other) && uses_own_cpu(*other))
       return {model::truth(true), "per_cpu_ptr() in place of this_cpu_ptr()"};
     for (const Effect& effect : run->effects) {
-      if (!effect.only_computes || std::ranges::count(other->effects, effect.channel, &Effect::channel) != 0) continue;
+      if (!effect.only_computes) continue;
+      const auto uses = [&](const Summary* side) {
+        return std::ranges::count(side->effects, effect.channel, &Effect::channel);
+      };
+      // One of several atomic instructions may have given way to a primitive that we model.
+      if (uses(other) >= (effect.kind == Effect::Kind::assembly ? uses(run) : 1)) continue;
       found = {found.is_used | effect.guard, effect.shown};
     }
   }

@@ -8,11 +8,13 @@
 #include "review/contracts/claim.hpp"
 #include "review/contracts/inlining.hpp"
 #include "review/system/lists.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr std::size_t largest_acceptance = 4000;
+constexpr std::string_view user_fields = "perf_event_attr.";
 
 std::string last_name(const Label& label) {
   const std::string& name = label.field.empty() ? label.name : label.field;
@@ -82,13 +84,44 @@ std::vector<Term> read_only_by(Inquiry& inquiry, const Setting& setting, const S
   return found;
 }
 
+void add_agreement(Agreement& agreement, Term holds, const std::string& text) {
+  agreement.holds = agreement.holds & holds;
+  if (!contains(agreement.text, text)) agreement.text += (agreement.text.empty() ? "" : " and ") + text;
+}
+
+/// Where `run` reads the copy of a setting, and `other` the setting, and they do not both read both.
+void add_copies(Agreement& agreement, World& world, const Summary& run, const Summary& other) {
+  const Program& program = *run.program;
+  if (program.copied_fields().empty()) return;
+  const auto settings_read = [&](const Summary& side) {
+    std::map<std::uint32_t, Access> loads;
+    for (const Access& load : side.loads) {
+      if (load.size == 8 && program.origin_of(load.label->field).starts_with(user_fields))
+        loads.emplace(load.address.id(), load);
+    }
+    return loads;
+  };
+  const auto others = settings_read(other);
+  const auto own = settings_read(run);
+  for (const auto& [address, load] : own) {
+    for (const auto& [other_address, twin] : others) {
+      if ((others.contains(address) && own.contains(other_address)) || load.label->field == twin.label->field ||
+          program.origin_of(load.label->field) != twin.label->field ||
+          world.split(load.address).stem != world.split(twin.address).stem)
+        continue;
+      add_agreement(agreement, model::eq(run.initially(load), other.initially(twin)),
+                    load.label->name + " is a copy of " + twin.label->name);
+    }
+  }
+}
+
 }  // namespace
 
 Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
   const Input* input = inquiry.world().find(term);
   if (input == nullptr || input->label->is_pointer) return Nature::other;
   if (setting.profile.ranges.contains(input->label->field)) return Nature::bounded;
-  if (setting.after->origin_of(input->label->field).starts_with("perf_event_attr.")) return Nature::user;
+  if (setting.after->origin_of(input->label->field).starts_with(user_fields)) return Nature::user;
   const std::string name = last_name(*input->label);
   if (setting.stand_ins() != nullptr && setting.stand_ins()->widths.contains(name)) return Nature::width;
   if (name.find("mask") != std::string::npos) return Nature::mask;
@@ -114,18 +147,18 @@ Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std
   return domain;
 }
 
-Agreement masks_fit_widths(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after) {
+Agreement kept_in_step(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after) {
   Agreement agreement{model::truth(true), ""};
   for (const auto& [run, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
     for (const Term width : read_only_by(inquiry, setting, *run, *other, Nature::width)) {
       for (const Term mask : read_only_by(inquiry, setting, *other, *run, Nature::mask)) {
-        agreement.holds = agreement.holds & in_range(width, 1, 64) &
-                          model::eq(model::resize(mask, 64), spec::highest(word(width)).value);
-        agreement.text +=
-            fmt::format("{}{} has {} bits", agreement.text.empty() ? "" : " and ",
-                        inquiry.world().find(mask)->label->name, inquiry.world().find(width)->label->name);
+        add_agreement(agreement,
+                      in_range(width, 1, 64) & model::eq(model::resize(mask, 64), spec::highest(word(width)).value),
+                      fmt::format("{} has {} bits", inquiry.world().find(mask)->label->name,
+                                  inquiry.world().find(width)->label->name));
       }
     }
+    add_copies(agreement, inquiry.world(), *run, *other);
   }
   return agreement;
 }

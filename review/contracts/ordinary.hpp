@@ -21,11 +21,12 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions);
 
 /// Where one side reads a mask and the other a width in its place, a driver would keep the two in step.
+/// So it does with an event's setting and its copy.
 struct Agreement {
   Term holds;
   std::string text;  ///< such as "pmu->mask has pmu->width bits"; empty if there is no such pair
 };
-Agreement masks_fit_widths(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after);
+Agreement kept_in_step(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after);
 
 /// For the event that `run` works on: its `event_init` accepted it.
 /// Empty if the file has no such function, or it cannot be run.

@@ -1,6 +1,8 @@
 // What is being judged.
 #pragma once
 
+#include <algorithm>
+
 #include "review/contracts/allowance.hpp"
 #include "review/contracts/profile.hpp"
 #include "review/execute/program.hpp"
@@ -23,6 +25,12 @@ struct Setting {
     const Function* old_code = before != nullptr ? before->function(function) : nullptr;
     const Function* new_code = after->function(function);
     return old_code != nullptr && new_code != nullptr && old_code->fingerprint != new_code->fingerprint;
+  }
+
+  /// The function is new, or has a call that it had not.
+  bool gains_call(const std::string& function) const {
+    const Function* old_code = before->function(function);
+    return old_code == nullptr || !std::ranges::includes(old_code->callees, after->function(function)->callees);
   }
 
   const StandIns* stand_ins() const {

@@ -20,7 +20,14 @@ bool is_configuration(const std::string& field) {
 }
 
 /// What a field is set from.
-enum class Source : std::uint8_t { event, event_or_its_tests, anything };
+enum class Source : std::uint8_t {
+  event,
+  event_or_its_tests,
+  anything,
+  any_lowest_bit,  ///< the range of a value may be unknown, but this bit surely lies in its field
+};
+
+bool is_any(Source source) { return source >= Source::anything; }
 
 /// A register that is read, changed and written back.
 struct Update {
@@ -43,11 +50,10 @@ model::Substitution other_event_for(World& world, Term written, Source source) {
   }
   model::Substitution other;
   // Where bits are picked by number, neither does a test of the event that picks which.
-  for (const Term term :
-       value_inputs(written, source == Source::anything || (source != Source::event && counts.empty()))) {
+  for (const Term term : value_inputs(written, is_any(source) || (source != Source::event && counts.empty()))) {
     const Input* input = world.find(term);
     if (input == nullptr || std::ranges::count(counts, term) != 0) continue;
-    if (source == Source::anything ? input->origin == Origin::device : !is_configuration(input->label->field)) continue;
+    if (is_any(source) ? input->origin == Origin::device : !is_configuration(input->label->field)) continue;
     other[term] = model::input(fmt::format("another event's {}", term.id()), term.width());
   }
   return other;
@@ -84,9 +90,9 @@ std::vector<Update> updates_of(World& world, const Summary& run, Source source) 
   std::vector<Update> updates;
   for (const Effect& write : run.effects) {
     // Which register assembly reaches is not known, so only the old code can show that it updates one.
-    const bool by_assembly = write.kind == Effect::Kind::assembly && write.arguments.size() == 1 && !write.result &&
-                             source == Source::anything;
-    const bool by_call = write.kind == Effect::Kind::call && write.arguments.size() > 1 && source == Source::anything;
+    const bool by_assembly =
+        write.kind == Effect::Kind::assembly && write.arguments.size() == 1 && !write.result && is_any(source);
+    const bool by_call = write.kind == Effect::Kind::call && write.arguments.size() > 1 && is_any(source);
     if (write.kind != Effect::Kind::device_write && !by_assembly && !by_call) continue;
     const Term written = write.arguments.back();
     const Term place = by_assembly ? constant(std::hash<std::string>()(write.channel), 64) : write.arguments[0];
@@ -146,13 +152,11 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
     return writer != subject.name() && subject.setting.edits(writer) && std::ranges::any_of(named, is_configuration);
   });
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
-  if (updates.empty())
-    return &run == subject.runs().back() || source == Source::anything ? std::nullopt : std::optional(side);
+  if (updates.empty()) return &run == subject.runs().back() || is_any(source) ? std::nullopt : std::optional(side);
   for (const Update& update : updates) {
     const Term written = update.written;
     side.fails = side.fails | is_stale(update);
-    // The range of such a value is not known, but its lowest bit surely lies in the field.
-    for (const Term input : source == Source::anything ? value_inputs(written) : std::vector<Term>()) {
+    for (const Term input : source == Source::any_lowest_bit ? value_inputs(written) : std::vector<Term>()) {
       if (const auto other = update.other_event.find(input); other != update.other_event.end())
         side.applies = side.applies & in_range(input, 0, 1) & in_range(other->second, 0, 1);
     }
@@ -178,6 +182,8 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
             subject.inquiry.plainly_never(is_stale(old)) ? anew : anew & ~model::resize(spill_of(update), anew.width());
         was_set = was_set | model::ite(old.write->guard, model::resize(meant, 64), constant(0, 64));
       }
+      const auto may_clear = [&](const Function* caller) { return subject.setting.gains_call(caller->name); };
+      if (std::ranges::any_of(run.program->callers(subject.name()), may_clear)) was_set = constant(0, 64);
       survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
     }
     side.plausible = side.plausible | survives;
@@ -236,11 +242,16 @@ void state(Subject& subject) {
   const auto claim = [&](Source source) {
     subject.claim({.property = "field.stale",
                    .meaning = "a register's field that is set anew does not depend on what it held",
-                   .only_if_kept = source == Source::anything},
+                   .only_if_kept = is_any(source)},
                   [&](const Summary& run) { return state_case(subject, run, source); });
   };
   if (cleared.empty()) claim(paired ? Source::event_or_its_tests : Source::event);
-  if (paired && edited && subject.result.findings.empty()) claim(Source::anything);
+  std::vector<Finding>& findings = subject.result.findings;
+  if (!paired || !edited) return;
+  if (findings.empty()) claim(Source::anything);
+  if (!findings.empty()) return;
+  claim(Source::any_lowest_bit);
+  std::erase_if(findings, [](const Finding& each) { return each.status == Status::holds; });  // of one bit only
 }
 
 bool concerns(const Program& program, const std::string& function) {

@@ -275,7 +275,9 @@ void claim_agreement(Subject& subject, Start before, Start after) {
     claim.after.fails = claim.after.fails | dropped;
   }
   // That the low bits agree proves nothing of the others.
-  const bool can_hold = !only_narrow && before.reader && after.reader && !arms_visibly(*after.run) &&
+  const Term stops_resuming = before.resumes & before.saves & ~(after.saves & after.resumes);
+  const bool can_hold = !only_narrow && subject.inquiry.plainly_never(stops_resuming & ~given.happens) &&
+                        before.reader && after.reader && !arms_visibly(*after.run) &&
                         (!has_new_place || subject.inquiry.never(claim.before->applies & after.saves & ~given.happens));
   if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
     subject.claim(std::move(claim));

@@ -94,7 +94,13 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
   if (trap.kind != Kind::division && std::ranges::any_of(value_inputs(trap.fails), from_user)) {
     if (inquiry.plainly_never(occurs & ordinary)) return truth(false);
     const Term accepted = accepted_event(inquiry, run);
-    ordinary = ordinary & (accepted ? accepted : truth(false));
+    // What event_init accepts says nothing of a copy that other code makes.
+    const auto is_loose_copy = [&](Term input) {
+      return from_user(input) && run.program->copied_fields().contains(inquiry.world().find(input)->label->field) &&
+             !depends_on(accepted, input);
+    };
+    ordinary = ordinary &
+               (accepted && std::ranges::none_of(value_inputs(trap.fails), is_loose_copy) ? accepted : truth(false));
   }
   return occurs & ordinary;
 }

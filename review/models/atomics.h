@@ -25,6 +25,10 @@ long long pmuproof_hook_interference_64(void);
   PMUPROOF_MODEL(type, prefix##_sub_return)(type value, type *cell) { return *cell -= value; }             \
   PMUPROOF_MODEL(type, prefix##_inc_return)(type *cell) { return ++*cell; }                                \
   PMUPROOF_MODEL(type, prefix##_dec_return)(type *cell) { return --*cell; }                                \
+  PMUPROOF_MODEL(type, prefix##_fetch_inc)(type *cell) { return (*cell)++; }                               \
+  PMUPROOF_MODEL(type, prefix##_fetch_dec)(type *cell) { return (*cell)--; }                               \
+  PMUPROOF_MODEL(_Bool, prefix##_inc_and_test)(type *cell) { return ++*cell == 0; }                        \
+  PMUPROOF_MODEL(_Bool, prefix##_sub_and_test)(type value, type *cell) { return (*cell -= value) == 0; }   \
   PMUPROOF_MODEL(_Bool, prefix##_dec_and_test)(type *cell) { return --*cell == 0; }                        \
   PMUPROOF_MODEL(_Bool, prefix##_add_negative)(type value, type *cell) { return (*cell += value) < 0; }    \
   PMUPROOF_MODEL(type, prefix##_xchg)(type *cell, type value) {                                            \

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
-
-#include "review/kernel/unit.hpp"
 
 namespace pmu::review {
 
@@ -73,7 +72,6 @@ struct Judgement {
   std::vector<Finding> findings;
   std::vector<std::string> checked;  ///< the functions and tables that were compared
   std::vector<std::string> assumptions;
-  Rebuild rebuild;
 };
 
 /// The answer for one `Unit` as it stands.

@@ -480,6 +480,20 @@ TEST_CASE("an update that stops being atomic is not the same") {
   });
 }
 
+TEST_CASE("two ways to one value are not a change") {
+  const std::string init = "void init(struct perf_event *event) { event->hw.config = event->attr.config; }\n";
+  check_all({
+      {"undecided", "a setting for its copy",
+       init + "u64 f(struct perf_event *event) { return event->[[hw|||attr]].config; }"},
+      {"changed", "and another bit",
+       init + "u64 f(struct perf_event *event) { return event->[[hw.config & 1|||attr.config & 2]]; }"},
+      {"undecided", "one of two instructions gives way to a model", R"(
+        void atomic_inc(int *);
+        #define INC(cell) asm volatile("incl %0" : "+m"(*cell))
+        void f(int *a, int *b) { INC(a); [[INC|||atomic_inc]](b); })"},
+  });
+}
+
 TEST_CASE("unusual C is judged or left undecided") {
   check_all({
       {"changed or undecided", "a jump into a loop",

@@ -40,3 +40,11 @@ TEST_CASE("a copy of the event's settings holds what event_init accepts") {
   CHECK(is_blamed("5"));
   CHECK_FALSE(is_blamed("4"));
 }
+
+TEST_CASE("a copy that is made after event_init is not taken to hold anything") {
+  check_unblamed(R"(
+    int init(struct perf_event *event) { return event->attr.config < 32 ? 0 : -22; }
+    struct pmu pmu = {init};
+    void add(struct perf_event *event) { event->hw.config = event->attr.config; }
+    void start(struct perf_event *event) { take([[0|||1U << event->hw.config]]); })");
+}

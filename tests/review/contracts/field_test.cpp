@@ -116,3 +116,21 @@ TEST_CASE("a value too wide for its field is not an old failure, and a count in 
   CHECK(statuses("field.stale", R"(void again(struct perf_event *event, void *base) {
     writel([[0|||readl(base) >> 16]] + (event->hw.config & 0xff), base); })") == "");
 }
+
+TEST_CASE("a clear that moves to the caller is not missed, and one that is too narrow does not hold") {
+  CHECK_FALSE(contains(statuses("field.stale", R"(
+    static void set(void *base, u64 code) { writel((readl(base) [[& ~0xff|||]]) | (code & 0xff), base); }
+    void start(void *base, u64 code) { [[|||writel(readl(base) & ~0xff, base);]] set(base, code); })"),
+                       "introduced"));
+  const auto narrowed = [](const std::string& value) {
+    return statuses("field.stale", "void set(void *base, u32 code) { writel((readl(base) & ~[[0xff|||0xf]]) | " +
+                                       value + ", base); }");
+  };
+  CHECK(narrowed("(code & 0xff)") == "introduced");
+  CHECK(narrowed("code") == "");
+}
+
+TEST_CASE("a field may come to be only tested") {
+  CHECK(statuses("field.format", advertising("0-15") + R"(void start(struct perf_event *event) {
+    u16 type = event->attr.config; if (type == 0) take(1); else [[if (type == 1)|||]] take(2); })") == "holds");
+}

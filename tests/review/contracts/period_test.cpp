@@ -85,6 +85,7 @@ TEST_CASE("the countdown may go only if nothing uses it") {
                                   "u64 delta = (u32)(now - old); local64_add(delta, count);\n"
                                   "[[local64_sub(delta, &event->hw.period_left);|||]]");
   check_unblamed(read + "void init(struct perf_event *event) { local64_set(&event->hw.period_left, 1); }");
+  check_unblamed(replaced(read, "|||", "|||fill(&event->hw);") + arming("writel(-left, base);"));
   const Judgement judgement = judge_patch(read + arming("writel(-left, base);"));
   CHECK_MESSAGE(find(judgement.findings, "period.countdown", Status::introduced) != nullptr, account_of(judgement));
 }
@@ -104,6 +105,14 @@ TEST_CASE("a start value is judged where only some counters are narrow, and wher
     const Judgement judgement = judge_patch(text);
     CHECK_MESSAGE(find(judgement.findings, "period.start", Status::introduced) != nullptr, text, account_of(judgement));
   }
+}
+
+TEST_CASE("a start value does not hold where a reading is no longer saved") {
+  const Judgement judgement = judge_patch(reader(read_64 + "local64_add(now - old, count);") + R"(
+    void start(struct perf_event *event) { struct chip *chip = chip_of(event); u64 from = 64;
+      if (chip->id) from = [[readq(chip->base)|||0]]; else writeq(from, chip->base);
+      local64_set(&event->hw.prev_count, from); })");
+  CHECK(find(judgement.findings, "period.start", Status::holds) == nullptr);
 }
 
 TEST_CASE("a start value is judged by the mask that the read function reaches another way") {

@@ -35,13 +35,13 @@ need_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# build PRESET FOLDER TARGET, after installing what that takes.
+# build PRESET FOLDER TARGET..., after installing what that takes.
 build() {
-  local preset=$1 folder=$root/$2 target=$3 options=()
+  local preset=$1 folder=$root/$2 options=()
   need_packages "${build_packages[@]}" "${kernel_packages[@]}"
   if [[ ! -f $folder/build.ninja ]]; then
     if command -v ccache >/dev/null; then options=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
     cmake -S "$root" --preset "$preset" --log-level=WARNING "${options[@]}" >&2
   fi
-  cmake --build "$folder" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+  cmake --build "$folder" --target "${@:3}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
 }

@@ -3,6 +3,8 @@ pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 pmuproof_library(model *.cpp)
 target_link_libraries(pmuproof_model PUBLIC pmuproof::impl PRIVATE PkgConfig::Z3)
+# A Z3 from elsewhere may bring a newer C++ library, which GNU ld would look for only in the system's.
+target_link_options(pmuproof_model INTERFACE LINKER:--allow-shlib-undefined)
 
 find_package(TBB REQUIRED)
 target_link_libraries(pmuproof_model PRIVATE TBB::tbb)

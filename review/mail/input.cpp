@@ -23,16 +23,18 @@ std::string content_of(gzFile opened, const std::string& name) {
   constexpr unsigned step = 1U << 16;
   std::string text;
   std::string buffer(step, '\0');
-  for (int size = 0; (size = gzread(file.get(), buffer.data(), step)) > 0;) {
+  for (int size = 1; size > 0;) {
+    size = gzread(file.get(), buffer.data(), step);
+    // A newer zlib forgets at the next read that the stream was cut.
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status == Z_ERRNO) throw_system_error("cannot read " + name);
+    if (status != Z_OK || size < 0) throw InputError(name + " is compressed, and damaged or cut off");
     text.append(buffer, 0, static_cast<std::size_t>(size));
     if (text.size() > most_input_mib << 20) {
       throw InputError(fmt::format("{} is larger than the limit of {} MiB", name, most_input_mib));
     }
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) throw_system_error("cannot read " + name);
-  if (status != Z_OK) throw InputError(name + " is compressed, and damaged or cut off");
   return text;
 }
 

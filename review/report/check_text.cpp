@@ -62,8 +62,7 @@ class Page {
         continue;
       }
       row("changed", Tone::open, each.function + ", " + describe(each));
-      if (!each.inputs.empty())
-        text_ += wrapped_values(std::string(indent, ' ') + "with ", each.inputs, terminal_width);
+      if (!each.inputs.empty()) text_ += wrapped_values(padded("", indent) + "with ", each.inputs, terminal_width);
       if (!each.not_replayed.empty()) row("", {}, "not replayed: " + each.not_replayed);
     }
     if (!others.empty()) row("changed", Tone::open, "also " + some_of(others, most_names));

@@ -43,8 +43,8 @@ if command -v dpkg-shlibdeps >/dev/null; then
   if [[ $(ldd moved/bin/pmuproof | grep libz3) =~ \ /(usr/)?lib/ ]]; then needs+='.*libz3'; fi
   dpkg-deb --field pmuproof_*.deb Depends | grep "$needs"
   dpkg-deb --extract pmuproof_*.deb package
-  # What does not know where the checkout is cannot need it.
-  if grep -rlF --exclude='*.a' "$checkout" package; then exit 1; fi
+  # What does not know where the checkout is cannot need it. A sanitizer's messages name the sources.
+  if ! grep -q -- -fsanitize= "$build/CMakeCache.txt" && grep -rlF --exclude='*.a' "$checkout" package; then exit 1; fi
   copies+=(package/usr)
 fi
 

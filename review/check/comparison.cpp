@@ -30,6 +30,7 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
     side.compiled = compile_file(index == 0 ? step.before : step.after, side.path, comparison.target, preamble);
   });
   if (after.fails()) return;
+  // What the patch leaves as it was needs no back end.
   if (before.compiled.ir && after.compiled.ir && *before.compiled.ir == *after.compiled.ir) {
     judgement = {.behaviour = Behaviour::same};
     return;

@@ -113,7 +113,8 @@ Judgement judge(const Revision& revision, const Profiles& profiles,
   } else if (*revision.before.ir != *revision.after.ir) {
     std::optional<Program> sides[2];
     for_each_index(2, [&](std::size_t side) { sides[side].emplace(side == 0 ? revision.before : revision.after); });
-    const Rebuild rebuild = rebuild_for(*sides[0], *sides[1]);
+    // Now, since judging may link other files into the programs.
+    const Rebuild rebuild = meanwhile ? rebuild_for(*sides[0], *sides[1]) : Rebuild();
     for_each_index(meanwhile ? 2 : 1, [&](std::size_t task) {
       if (task == 1) return meanwhile(rebuild);
       with_deep_stack([&] { judgement = both_sides(revision, profiles, *sides[0], *sides[1]); });

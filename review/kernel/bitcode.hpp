@@ -1,20 +1,23 @@
-// Work on bitcode that reads no more of it than is asked for.
+// Reads bitcode, and no more of it than is asked for.
 #pragma once
 
+#include <memory>
 #include <set>
 #include <string>
 
-#include "review/kernel/unit.hpp"
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
 
 namespace pmu::review {
+
+std::unique_ptr<llvm::Module> read_bitcode(const std::string& ir, llvm::LLVMContext& context);
 
 /// The functions and variables that bitcode names.
 std::set<std::string> symbols_in(const std::string& ir);
 
 /// The lines on which a function has instructions or declares variables. None if the bitcode does not define it.
 std::set<unsigned> lines_compiled(const std::string& ir, const std::string& function);
-
-/// Bitcode for `run_back_end`. It keeps the functions to rebuild, their callers, and all that any of them calls.
-std::string for_back_end(const std::string& ir, const Rebuild& rebuild);
 
 }  // namespace pmu::review

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "review/kernel/bitcode.hpp"
+#include "review/kernel/back_end.hpp"
 #include "review/kernel/clang.hpp"
 #include "review/system/cache.hpp"
 #include "review/system/digest.hpp"
@@ -167,14 +167,15 @@ Compiled compile_file(const Snapshot& snapshot, const std::string& path, const T
 std::string back_end_error(const Snapshot& snapshot, const std::string& path, const Target& target,
                            const std::string& ir, const Rebuild& rebuild) {
   const std::vector<std::string>& flags = target.prepared->flags(path);
-  const auto accepted = cache_entry(digest({"back end", clang_identity(), joined(flags, "\n"), ir,
+  const auto accepted = cache_entry(digest({"back end trials", clang_identity(), joined(flags, "\n"), ir,
                                             rebuild.whole_file ? "*" : joined(rebuild.functions, "\n")}));
   if (use_entry(accepted)) return "";
   // This may fail for lack of the rest of the file, or through our models. So Kbuild's own compile has the last word.
-  if (!run_back_end(for_back_end(ir, rebuild), flags, path).ok) {
+  const auto builds = [&](const std::string& trial) { return run_back_end(trial, flags, path).ok; };
+  if (!std::ranges::all_of(trials_for_back_end(ir, rebuild), builds)) {
     const Compiled unmodelled = Build(snapshot, path, target).compile_as_kbuild();
     if (!unmodelled.ir) return unmodelled.error;
-    const ClangResult whole = run_back_end(for_back_end(*unmodelled.ir, {}), flags, path);
+    const ClangResult whole = run_back_end(whole_for_back_end(*unmodelled.ir), flags, path);
     if (!whole.ok) return replaced(first_error(whole.diagnostics), "<stdin>:1:1: ", "");
   }
   write_file(accepted, "");

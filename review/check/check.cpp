@@ -6,6 +6,7 @@
 
 #include "review/check/tree_check.hpp"
 #include "review/check/verdict.hpp"
+#include "review/fragment/syntax.hpp"
 #include "review/mail/cut_off.hpp"
 #include "review/system/error.hpp"
 #include "review/system/text.hpp"
@@ -38,6 +39,34 @@ std::set<std::string> busy_files_of(const std::vector<Step>& steps) {
   return busy;
 }
 
+/// Why a file cannot compile after the patch, as far as the hunks show; empty if they show nothing.
+std::string syntax_error(const Patch& code) {
+  for (const FileChange& file : code.files) {
+    if (const auto fault = fragment::new_syntax_fault(file))
+      return printable(
+          fmt::format("{} does not compile after the patch: line {}: {}", file.path(), fault->line, fault->what));
+  }
+  return "";
+}
+
+PatchReport check_mail(Patch code, const MailOnly& options, const Profiles& profiles) {
+  Tally tally(code);
+  tally.add_other_files();
+  std::erase_if(code.files, [](const FileChange& change) { return !is_judged(change.path()); });
+  const std::string error = syntax_error(code);
+  if (error.empty()) {
+    for (const Judgement& judgement : judge_from_mail(code, options, profiles))
+      tally.add(judgement, options.architecture);
+    if (!code.files.empty()) tally.assume("The patched files compile.");
+  } else {
+    tally.add_gap(error);
+  }
+  PatchReport report = std::move(tally).finish();
+  report.conditional = true;
+  report.error = error;
+  return report;
+}
+
 }  // namespace
 
 void check_series(const std::vector<Patch>& patches, const Workspace& workspace, const Profiles& profiles,
@@ -63,19 +92,8 @@ void check_series(const std::vector<Patch>& patches, const Workspace& workspace,
 void check_mails(const std::vector<Patch>& patches, const MailOnly& options, const Profiles& profiles,
                  const ReportSink& sink) {
   for (const Patch& patch : patches) std::ranges::for_each(patch.files, refuse_cut_line);
-  const auto check = [&](std::size_t index) {
-    Patch code = patches[index];
-    Tally tally(code);
-    tally.add_other_files();
-    std::erase_if(code.files, [](const FileChange& change) { return !is_judged(change.path()); });
-    for (const Judgement& judgement : judge_from_mail(code, options, profiles))
-      tally.add(judgement, options.architecture);
-    if (!code.files.empty()) tally.assume("The patched files compile.");
-    PatchReport report = std::move(tally).finish();
-    report.conditional = true;
-    return report;
-  };
-  report_in_order(patches.size(), check, sink);
+  report_in_order(
+      patches.size(), [&](std::size_t index) { return check_mail(patches[index], options, profiles); }, sink);
 }
 
 }  // namespace pmu::review

@@ -9,16 +9,6 @@ namespace {
 /// Over a longer gap, a block that seems to go on may well have been closed and another opened.
 constexpr unsigned longest_gap_within_block = 3;
 
-bool starts_label(TokenSpan tokens, std::size_t at) {
-  const Token& token = token_at(tokens, at);
-  return token.is_any({"case", "default"}) ||
-         (token.is_name() && token_at(tokens, at + 1).is(":") && token.starts_line);
-}
-
-bool is_keyword(const Token& token) {
-  return token.jumps() || token.is_any({"if", "else", "for", "while", "do", "switch"});
-}
-
 /// The brackets of the given kinds that close something above these tokens, innermost first.
 std::vector<std::size_t> unmatched(TokenSpan tokens, std::initializer_list<std::string_view> closers) {
   std::vector<std::size_t> found;
@@ -31,7 +21,7 @@ std::vector<std::size_t> unmatched(TokenSpan tokens, std::initializer_list<std::
 
 /// Whether the tokens before the first semicolon only compute a value, for a statement that began above them.
 bool is_tail_of_expression(TokenSpan tokens) {
-  if (tokens.empty() || is_keyword(tokens[0]) || starts_label(tokens, 0) || tokens[0].is("}")) return false;
+  if (tokens.empty() || tokens[0].is_keyword() || starts_label(tokens, 0) || tokens[0].is("}")) return false;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const bool declares = at == 0 && tokens[0].is_name() && token_at(tokens, 1).is_name();
     if (tokens[at].assigns() || tokens[at].is_any({"++", "--", "{"}) || declares) return false;
@@ -116,7 +106,7 @@ class Mender {
       }
     }
     if (tokens.empty()) return;
-    const bool simple = !is_keyword(tokens[0]) && !starts_label(tokens, 0) && !tokens[0].is_any({"{", "}"});
+    const bool simple = !tokens[0].is_keyword() && !starts_label(tokens, 0) && !tokens[0].is_any({"{", "}"});
     const std::size_t first_end = find_outside_brackets(tokens, 0, {";", "{"});
     // A label's indentation tells nothing.
     const std::size_t second =

@@ -40,11 +40,9 @@ class Outliner {
     ++hunks_;
     Tokens code;
     alternatives_.clear();
-    for (auto at = tokens.begin(); at != tokens.end();) {
-      const auto end = std::find_if(at, tokens.end(), [&](const Token& t) { return t.directive != at->directive; });
-      if (at->directive == 0) append(code, TokenSpan(at, end));
-      if (at->directive != 0) add_directive(TokenSpan(at, end));
-      at = end;
+    for (const TokenSpan part : split_at_directives(tokens)) {
+      if (part[0].directive == 0) append(code, part);
+      if (part[0].directive != 0) add_directive(part);
     }
     std::size_t at = add_leading_part(code, lex(heading), lines_skipped);
     while (at < code.size()) at += add_item(TokenSpan(code).subspan(at));

@@ -178,6 +178,10 @@ Reader::Value Reader::statement() {
       return value;
     }
     // A call that a statement follows is a macro such as for_each_cpu.
+    const Token& call = body_.tokens[first];
+    const bool governs = peek().is("{") || peek().indent > call.indent || call.text.find("each") != std::string::npos;
+    if (!governs && (call.changed || peek().changed))
+      throw Unreadable("no ';' follows the call on line " + std::to_string(call.line));
     hook(Hook::Kind::iterator_start, first, first);
     hook(Hook::Kind::iterator_end, at_, at_);
     loop_body();

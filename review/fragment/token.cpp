@@ -132,6 +132,21 @@ std::vector<TokenSpan> split_at_commas(TokenSpan tokens) {
   return parts;
 }
 
+std::vector<TokenSpan> split_at_directives(TokenSpan tokens) {
+  std::vector<TokenSpan> parts;
+  for (auto at = tokens.begin(); at != tokens.end(); at += std::ssize(parts.back())) {
+    parts.emplace_back(at,
+                       std::find_if(at, tokens.end(), [&](const Token& t) { return t.directive != at->directive; }));
+  }
+  return parts;
+}
+
+bool starts_label(TokenSpan tokens, std::size_t at) {
+  const Token& token = token_at(tokens, at);
+  return token.is_any({"case", "default"}) ||
+         (token.is_name() && token_at(tokens, at + 1).is(":") && token.starts_line);
+}
+
 bool contains(TokenSpan tokens, std::string_view text) {
   return std::ranges::find(tokens, text, &Token::text) != tokens.end();
 }

@@ -41,6 +41,10 @@ struct Token {
   bool closes() const { return is_any({")", "]", "}"}); }
   bool assigns() const { return is_any({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="}); }
   bool jumps() const { return is_any({"return", "goto", "break", "continue"}); }
+  /// Of a statement.
+  bool is_keyword() const { return jumps() || is_any({"if", "else", "for", "while", "do", "switch"}); }
+  /// Of a closing bracket.
+  char opener() const { return is(")") ? '(' : is("]") ? '[' : '{'; }
 };
 
 using Tokens = std::vector<Token>;
@@ -70,6 +74,9 @@ std::size_t closing(TokenSpan tokens, std::size_t open);
 std::size_t find_outside_brackets(TokenSpan tokens, std::size_t start, std::initializer_list<std::string_view> wanted);
 /// The parts between the commas that lie outside any brackets.
 std::vector<TokenSpan> split_at_commas(TokenSpan tokens);
+/// Each preprocessor line, and each run of code between them.
+std::vector<TokenSpan> split_at_directives(TokenSpan tokens);
+bool starts_label(TokenSpan tokens, std::size_t at);
 
 bool contains(TokenSpan tokens, std::string_view text);
 bool any_changed(TokenSpan tokens);

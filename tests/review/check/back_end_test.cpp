@@ -56,6 +56,21 @@ TEST_CASE("an assertion that only the optimiser settles is settled") {
       "0xff", "0xf", "value too large for the field");
 }
 
+TEST_CASE("whether a function is inlined is Kbuild's choice, whatever size our models give it") {
+  const auto five = [](const std::string& line) { return line + line + line + line + line; };
+  const std::string start = "#include <linux/bitfield.h>\n#include <linux/io.h>\nstatic u64 g(u64 *p, u64 n)\n{\n";
+  const std::string warnings = start + five("if (WARN_ON_ONCE(*p++)) return 0;\n");
+  const std::string twice = "}\nu64 f(u64 *p, u64 *q) { return g(p, 0xf0) + g(q, 0xf); }";
+  check_breaks(warnings + "return FIELD_GET(@, *p);" + twice, "0xf", "n", "mask is not constant");
+  check_breaks(warnings + "asm(\"int %0\" :: \"i\"(@)); return 0;" + twice, "3", "n", "constraint 'i'");
+  check_breaks(start + five("WARN_ON_ONCE(*p++);\n") + five("WARN_ON_ONCE(*p++);\n") +
+                   "return n; }\nu64 f(u64 *p, u64 *q) { return g(p, 1) + FIELD_GET(@, *p); }",
+               "0xf", "g(q, 0xf)", "mask is not constant");
+  check_breaks(start + five("readl(p++); readl(p++); readl(p++);\n") + "return FIELD_PREP(@, n);" + twice, "0xff",
+               "0xf", "value too large for the field");
+  CHECK(check_change(start + "return FIELD_GET(@, *p);" + twice, "0xf", "n").errors == "");
+}
+
 TEST_CASE("a build that the unchanged rest of the file breaks is found") {
   check_breaks(
       "static noinline u64 g(int n) { BUILD_BUG_ON(!__builtin_constant_p(n)); return n; }\n"
@@ -106,4 +121,11 @@ TEST_CASE("with no tree, a new assertion is not taken to hold") {
   CHECK(status("\tBUILD_BUG_ON(A >\n\t\t     2);\n", "\tBUILD_BUG_ON(A >\n\t\t     1);\n") == 3);
   CHECK(status("\tBUILD_BUG_ON(A > 2);\n\tn++;\n", "\tn += 1;\n\tBUILD_BUG_ON(A > 2);\n") == 0);
   CHECK(status("\tBUILD_BUG_ON(A > 2);\n", "") == 0);
+}
+
+TEST_CASE("with no tree, a fault of syntax is bad input") {
+  const auto with = [](const std::string& line) { return "int f(int n)\n{\n\t" + line + "\n\treturn n;\n}\n"; };
+  const Outcome outcome = pmuproof({"check", "-"}, diff_of(file, with("n += 1;"), with("n += 2")));
+  CHECK(outcome.status == 2);
+  CHECK_CONTAINS(outcome.errors, file + " does not compile after the patch: line 3: ';' is missing after '2'");
 }

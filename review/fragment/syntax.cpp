@@ -1,0 +1,99 @@
+#include "review/fragment/syntax.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "review/fragment/outline.hpp"
+
+namespace pmu::review::fragment {
+namespace {
+
+using Fault = std::optional<SyntaxFault>;
+
+/// One side of a file's hunks.
+struct Shown {
+  /// For each hunk, the stretches of code between its conditional directives.
+  std::vector<std::vector<Tokens>> hunks;
+  bool has_alternatives = false;
+};
+
+/// What such a directive governs, or its #else does, need not be C.
+bool may_hide_other_text(TokenSpan directive) {
+  return (directive.size() == 3 && directive[2].is("0")) || std::ranges::any_of(directive, [](const Token& token) {
+           return token.text.find("ASSEMBL") != std::string::npos || token.is_any({"LINKER_SCRIPT", "__cplusplus"});
+         });
+}
+
+Shown shown_on(const FileChange& file, Side side) {
+  Shown shown;
+  for (const Hunk& hunk : file.hunks) {
+    std::vector<Tokens>& stretches = shown.hunks.emplace_back(1);
+    const Tokens tokens = lex(lines_on(hunk, side));
+    for (const TokenSpan part : split_at_directives(tokens)) {
+      if (part[0].directive == 0) {
+        append(stretches.back(), part);
+      } else if (token_at(part, 1).is_any({"if", "ifdef", "ifndef", "elif", "else", "endif", "include"})) {
+        shown.has_alternatives |= part[1].text.starts_with("el") || may_hide_other_text(part);
+        if (may_hide_other_text(part)) break;
+        stretches.emplace_back();
+      }
+    }
+  }
+  return shown;
+}
+
+/// How many more of each kind of bracket are opened than closed.
+std::map<char, int> left_open(const Shown& shown) {
+  std::map<char, int> open{{'(', 0}, {'[', 0}, {'{', 0}};
+  for (const std::vector<Tokens>& stretches : shown.hunks) {
+    for (const Tokens& code : stretches) {
+      for (const Token& token : code) {
+        if (token.opens()) ++open[token.text[0]];
+        if (token.closes()) --open[token.opener()];
+      }
+    }
+  }
+  return open;
+}
+
+void add_called_statements(const Shown& shown, std::set<std::string>& names) {
+  for (const std::vector<Tokens>& stretches : shown.hunks) {
+    for (const Tokens& code : stretches) {
+      for (std::size_t at = 0; at + 1 < code.size(); ++at) {
+        if (code[at].starts_line && code[at + 1].is("(") && token_at(code, closing(code, at + 1) + 1).is(";"))
+          names.insert(code[at].text);
+      }
+    }
+  }
+}
+
+/// A hunk whose old side has a fault too may be no code at all, as in the middle of a comment.
+template <class Find>
+Fault first_new(const Shown& before, const Shown& after, const Find& find) {
+  for (std::size_t hunk = 0; hunk < after.hunks.size(); ++hunk) {
+    if (std::ranges::any_of(before.hunks[hunk], [&](const Tokens& code) { return has_prose(code) || find(code); }))
+      continue;
+    for (const Tokens& code : after.hunks[hunk]) {
+      if (Fault fault = find(code)) return fault;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Fault new_syntax_fault(const FileChange& file) {
+  const Shown before = shown_on(file, Side::before);
+  const Shown after = shown_on(file, Side::after);
+  // The counts show that one side is wrong, and the layout shows which.
+  if (!before.has_alternatives && !after.has_alternatives && left_open(before) != left_open(after)) {
+    if (Fault fault = first_new(before, after, misplaced_bracket)) return fault;
+    if (file.old_path.empty())
+      return SyntaxFault{static_cast<unsigned>(file.hunks.front().lines.size()), "its brackets do not pair up"};
+  }
+  std::set<std::string> functions;
+  add_called_statements(before, functions);
+  return first_new(before, after, [&](TokenSpan code) { return misplaced_token(code, functions); });
+}
+
+}  // namespace pmu::review::fragment

@@ -1,0 +1,84 @@
+// Patches that the mail alone shows not to compile, and look-alikes that may.
+#include "review/fragment/syntax.hpp"
+
+#include <doctest/doctest.h>
+
+#include "tests/review/fragment/hunks.hpp"
+
+using namespace pmu::review;
+using namespace pmu::review::test;
+
+namespace {
+
+std::string fault_in(const std::string& hunks) {
+  const auto fault = fragment::new_syntax_fault(patch_of(hunks).files.back());
+  return fault ? std::to_string(fault->line) + ": " + fault->what : "";
+}
+
+/// A hunk that adds the lines, from line 102 on.
+std::string adding(const std::string& lines) {
+  std::string hunk = " \tmask = 0;\n \tenable(pmu);\n";
+  for (const std::string_view line : lines_of(lines)) hunk += "+\t" + std::string(line) + "\n";
+  return hunk + " \tcount = 1;\n \treturn count;\n }\n";
+}
+
+}  // namespace
+
+TEST_CASE("a missing semicolon is a fault") {
+  CHECK(fault_in(adding("mask = 1")) == "102: ';' is missing after '1'");
+  for (const std::string line : {"mask |= BIT(3)", "mask++", "return MASK", "if (a)\n\tbreak", "goto out", "u64 delta",
+                                 "struct pmu *other", "enable(other)", "if (a) {\n\tmask = a\n}"}) {
+    INFO(line);
+    CHECK(contains(fault_in(adding(line)), "';' is missing"));
+  }
+}
+
+TEST_CASE("a missing operand, a stray mark and prose are faults") {
+  CHECK(fault_in(adding("mask = ;")) == "102: a value is missing between '=' and ';'");
+  CHECK(fault_in(adding("mask = 1 2;")) == "102: an operator is missing between 1 and 2");
+  CHECK(fault_in(adding("if mask\n\tmask = 1;")) == "102: '(' is missing after 'if'");
+  CHECK(fault_in(adding("name = \"cycles;")) == "102: a quote is not closed");
+  CHECK(fault_in(adding("mask = @ 1;")) == "102: '@' is no C");
+  CHECK(fault_in(adding("this is not code")) == "102: 'this is not code' is no C");
+  for (const std::string line : {"if (a &&)\n\tb++;", "if ()\n\tb++;", "a = b + / c;", "<<<<<<< HEAD", "a = b * ;"}) {
+    INFO(line);
+    CHECK(contains(fault_in(adding(line)), "a value is missing"));
+  }
+}
+
+TEST_CASE("a bracket too many or too few is a fault") {
+  CHECK(fault_in(adding("writel(mask, (base + 4);")) == "102: '(' is not closed");
+  CHECK(fault_in(adding("writel(mask, base));")) == "102: ')' closes nothing");
+  CHECK(fault_in(adding("mask = masks[1);")) == "102: '[' is not closed");
+  CHECK(fault_in(adding("if ((a) {\n\tb++;\n}")) == "102: '(' is not closed");
+  CHECK(fault_in(adding("if (a) {\n\tb++;")) == "102: '{' is not closed");
+  CHECK(fault_in(adding("if (a)\n\tb++;\n}")) == "104: '}' closes nothing");
+
+  FileChange added = patch_of("@@ 1\n+static int a[] = {\n+\t1,\n").files[0];
+  added.old_path.clear();
+  CHECK(fragment::new_syntax_fault(added).has_value());
+}
+
+TEST_CASE("what a macro or the unseen lines may make right is no fault") {
+  for (const std::string line :
+       {"for_each_cpu(cpu, mask)\n\tenable(cpu);", "DECLARE_STATE(a)", "unknown(a)", "APPLY(+, a, ;)",
+        "range = (struct range) { .start = 1, .end = a };", "struct range r = {\n\t.end = 1\n};", "mask = (u64)\nwide;",
+        "unsigned long\nwide;", "register u32 r0 asm(\"r0\");", "if IS_ERR(a)\n\treturn 1;", "a = ({ b; });",
+        "for (;;)\n\t;", "a = b ?: c;", "name = \"a\" NAME \"b\";", "mask = 1\n#ifdef A\n| 2\n#endif\n;",
+        "#if 0\nthis is not code\n#endif", "#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n\tb++;\n}"}) {
+    INFO(line);
+    CHECK(fault_in(adding(line)) == "");
+  }
+  CHECK(fault_in(" \tthis text is in a comment;\n+\tand isn't code\n") == "");
+  CHECK(fault_in("@@ 10\n \ta = 1;\n+\tif (a) {\n+\t\tb = 1;\n@@ 30\n \t\tc = 1;\n+\t}\n \treturn c;\n") == "");
+}
+
+TEST_CASE("a patch that mends a fault, or leaves one, is not blamed") {
+  CHECK(fault_in(" \ta = 1;\n-\tb = f(a;\n+\tb = f(a);\n \treturn b;\n") == "");
+  CHECK(fault_in(" \tif (a) {\n \t\tb = 1;\n+\t}\n \treturn b;\n") == "");
+  CHECK(fault_in(" \ta = 1;\n \tb = 2\n+\tc = 3;\n \treturn b;\n") == "");
+}
+
+TEST_CASE("a call that may lack its semicolon is not taken for a loop") {
+  CHECK(contains(behaviour_of(adding("unknown(a)")), "no ';' follows the call on line 102"));
+}

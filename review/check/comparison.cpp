@@ -51,7 +51,8 @@ void compare(Comparison& comparison, const Step& step, Reuse reuse, const Worksp
                .before = unit(step.before, before),
                .after = unit(step.after, after),
                .removed = step.removed,
-               .added = step.added},
+               .added = step.added,
+               .promises_no_change = step.promises_no_change},
               profiles, [&](const Rebuild& rebuild) { error = late_error(step.after, comparison.after, rebuild); });
   }
   after.compiled.error = error ? *error : late_error(step.after, after, {});

@@ -55,7 +55,8 @@ void Tally::add(const Judgement& judgement, const std::string& architecture) {
   for (const Difference& difference : judgement.differences) {
     const auto end = report_.differences.begin() + static_cast<std::ptrdiff_t>(earlier_differences);
     const bool is_known = std::any_of(report_.differences.begin(), end, [&](const Difference& other) {
-      return other.function == difference.function && other.location.path == difference.location.path;
+      return other.function == difference.function && other.location.path == difference.location.path &&
+             (other.may_refute() || !difference.may_refute());
     });
     if (!is_known) report_.differences.push_back(difference);
   }
@@ -121,11 +122,15 @@ PatchReport Tally::finish() && {
   PatchReport& report = report_;
   report.behaviour = shows_change() ? Behaviour::changed : all_compared_ ? Behaviour::same : Behaviour::undecided;
   order_by(report.findings, [](const Finding& each) { return -gravity(each); });
-  order_by(report.differences, [](const Difference& each) { return !each.not_replayed.empty(); });
-  if (shows_change() && promises_no_change(report.patch.subject + "\n\n" + report.patch.message)) {
-    report.breaks_promise = report.differences.front().not_replayed.empty();
-    if (!report.breaks_promise)
-      add_gap("the message promises no functional change, and a difference was found but not replayed");
+  order_by(report.differences,
+           [](const Difference& each) { return std::pair(!each.not_replayed.empty(), !each.may_refute()); });
+  if (shows_change() && promises_no_change(report.patch)) {
+    const Difference& first = report.differences.front();
+    report.breaks_promise = first.may_refute();
+    if (!report.breaks_promise) {
+      add_gap("the message promises no functional change, and a difference was found but " +
+              (first.not_replayed.empty() ? "needs " + first.out_of_reach : "not replayed"));
+    }
   }
   const bool has_open_finding =
       std::ranges::any_of(report.findings, [](const Finding& each) { return each.status == Status::undecided; });

@@ -15,7 +15,7 @@ namespace {
 constexpr unsigned farthest_caller = 1;
 /// A caller this small only passes things on, and does not count.
 constexpr unsigned largest_wrapper = 12;
-constexpr std::size_t enough_differences = 3;
+constexpr std::ptrdiff_t enough_differences = 3;
 
 class BehaviourJudge {
  public:
@@ -43,7 +43,8 @@ class BehaviourJudge {
     judgement_.undecided = changes_.undecided;
     judgement_.assumptions.clear();
     for (const std::string& name : smallest_first(changes_.functions)) {
-      if (judgement_.differences.size() >= enough_differences) break;
+      const auto is_in_reach = [](const Difference& each) { return each.out_of_reach.empty(); };
+      if (std::ranges::count_if(judgement_.differences, is_in_reach) >= enough_differences) break;
       const Comparison comparison = settle(name, 0, steps);
       judgement_.assumptions.insert(judgement_.assumptions.end(), comparison.assumptions.begin(),
                                     comparison.assumptions.end());
@@ -53,7 +54,7 @@ class BehaviourJudge {
       if (comparison.behaviour == Behaviour::undecided) {
         add_once(judgement_.undecided, comparison.reason);
         // After a difference, the rest is only more detail.
-        if (!judgement_.differences.empty()) break;
+        if (std::ranges::any_of(judgement_.differences, is_in_reach)) break;
       } else if (comparison.behaviour == Behaviour::changed &&
                  std::ranges::none_of(judgement_.differences, same_function)) {
         judgement_.differences.push_back(comparison.difference);
@@ -118,6 +119,20 @@ class BehaviourJudge {
     return callers;
   }
 
+  /// Whether a caller shows what `name` does anew.
+  Comparison seen_from(const std::string& caller, const std::string& name, unsigned distance, bool is_known_to_differ,
+                       unsigned steps) {
+    const bool changed = changes_.functions.contains(caller);
+    const bool counts = !changed && setting_.after->function(caller)->size > largest_wrapper;
+    Comparison outer =
+        settle(caller, distance + (counts ? 1 : 0), changed || !is_known_to_differ ? steps : Inquiry::brief);
+    for (const std::string& skipped : outer.not_run) {
+      if (setting_.after->reachable(skipped).contains(name))
+        return {.reason = fmt::format("{}: it calls {}, which changed and could not be run", caller, skipped)};
+    }
+    return outer;
+  }
+
   /// A private function may differ by itself, and yet not in any way that its callers use it.
   Comparison settle(const std::string& name, unsigned distance, unsigned steps) {
     Comparison own = compared(name, steps);
@@ -130,31 +145,27 @@ class BehaviourJudge {
         !open_.insert(name).second)
       return own;
 
-    Comparison through_callers{.behaviour = Behaviour::same};
     const bool callers_changed =
         std::ranges::any_of(callers, [this](const std::string& caller) { return changes_.functions.contains(caller); });
+    const bool own_stands = own.behaviour == Behaviour::changed && !callers_changed;
+    Comparison through_callers{.behaviour = Behaviour::same};
     for (const std::string& caller : smallest_first(callers)) {
-      const bool changed = changes_.functions.contains(caller);
-      const bool counts = !changed && setting_.after->function(caller)->size > largest_wrapper;
-      Comparison outer = settle(caller, distance + (counts ? 1 : 0),
-                                changed || own.behaviour != Behaviour::changed ? steps : Inquiry::brief);
-      for (const std::string& skipped : std::set(outer.not_run)) {
-        through_callers.not_run.insert(skipped);
-        if (setting_.after->reachable(skipped).contains(name))
-          outer = {.reason = fmt::format("{}: it calls {}, which changed and could not be run", caller, skipped)};
+      Comparison outer = seen_from(caller, name, distance, own.behaviour == Behaviour::changed, steps);
+      if (outer.behaviour == Behaviour::same) {
+        through_callers.not_run.merge(outer.not_run);
+        continue;
       }
-      if (outer.behaviour != Behaviour::same) through_callers = std::move(outer);
-      const bool own_stands = own.behaviour == Behaviour::changed && !callers_changed;
-      if (through_callers.behaviour == Behaviour::changed ||
-          (own_stands && through_callers.behaviour != Behaviour::same))
-        break;
+      through_callers = std::move(outer);
+      // Another caller may yet show it from a state that the driver reaches.
+      if (!through_callers.difference.out_of_reach.empty()) continue;
+      if (through_callers.behaviour == Behaviour::changed || own_stands) break;
     }
     open_.erase(name);
     // Its own reason is nearer to the change.
     if (is_compared && own.behaviour == Behaviour::undecided && through_callers.behaviour == Behaviour::undecided)
       return own;
-    if (through_callers.behaviour == Behaviour::same || own.behaviour != Behaviour::changed || callers_changed)
-      return through_callers;
+    if (through_callers.behaviour == Behaviour::same || !own_stands) return through_callers;
+    if (own.difference.out_of_reach.empty()) own.difference.out_of_reach = through_callers.difference.out_of_reach;
     if (through_callers.behaviour == Behaviour::undecided) {
       own.assumptions.push_back(
           fmt::format("A caller can give {} the input that is shown ({}).", name, through_callers.reason));

@@ -10,6 +10,7 @@
 #include "review/contracts/inlining.hpp"
 #include "review/contracts/opaque.hpp"
 #include "review/contracts/ordinary.hpp"
+#include "review/contracts/reach.hpp"
 #include "review/contracts/stand_ins.hpp"
 #include "review/contracts/traps.hpp"
 #include "review/report/report.hpp"
@@ -26,7 +27,8 @@ constexpr std::size_t large_formula = 400;
 constexpr std::size_t effects_soon_after = 40;
 constexpr std::size_t many_effects = 300;
 
-Comparison undecided(std::string reason) { return {.too_hard = reason == solver_limit, .reason = std::move(reason)}; }
+Comparison undecided(std::string reason) { return {.reason = std::move(reason)}; }
+Comparison too_hard() { return {.too_hard = true, .reason = solver_limit}; }
 
 /// The two sides, run under the same limits.
 struct Runs {
@@ -191,7 +193,7 @@ class Comparer {
       if (inquiry_.start_where(parting)) break;
     }
     const model::Answer& any = inquiry_.solve(shows);
-    if (!any.decided()) return undecided(solver_limit);
+    if (!any.decided()) return too_hard();
     if (any.satisfiable == model::Satisfiable::no && !in_step.text.empty())
       obstacle_ = "no difference shows if " + in_step.text + ", which rests on how the driver sets them";
     if (any.satisfiable == model::Satisfiable::yes) {
@@ -202,7 +204,7 @@ class Comparer {
               (roughly ? runs.divergence.roughly_visible() : runs.divergence.visible()) & domain & telling;
           const Search search = inquiry_.find(differs, runs.calls());
           if (!search) {
-            if (search.obstacle == solver_limit && !search.impossible()) return undecided(solver_limit);
+            if (search.obstacle == solver_limit && !search.impossible()) return too_hard();
             if (!search.impossible()) obstacle_ = search.obstacle;
             break;
           }
@@ -249,6 +251,10 @@ class Comparer {
                              .reproducer = values.program(function_ + ": " + seen.what, {{"before", seen.before_value},
                                                                                          {"after", seen.after_value}})};
     values.list_inputs(causes, comparison.difference.inputs);
+    if (setting_.revision->promises_no_change) {
+      const Term differs = (runs.divergence.visible() | (runs.before_traps ^ runs.after_traps)) & runs.comparable();
+      comparison.difference.out_of_reach = out_of_reach(inquiry_, setting_, runs.before, differs);
+    }
     doubtful_ = seen.callees;
     for (const Term input : values.deciding(causes)) {
       const std::string& callee = inquiry_.world().find(input)->channel;
@@ -267,7 +273,7 @@ class Comparer {
       return inquiry_.never(runs.divergence.roughly_possible() & where) ||
              inquiry_.never(runs.divergence.possible() & where);
     };
-    if (!never_parts(runs.comparable())) return undecided(explain ? why_unproved(runs) : "");
+    if (!never_parts(runs.comparable())) return explain ? unproved(runs) : undecided("");
     if (runs.before.uses_of_addresses != runs.after.uses_of_addresses)
       return undecided("it depends on where the linker puts a global");
     if (reads_counter_first(runs.before) != reads_counter_first(runs.after))
@@ -279,7 +285,7 @@ class Comparer {
     const Term domain =
         hardware_domain(inquiry_, setting_, runs.before_traps | runs.after_traps, comparison.assumptions);
     const model::Answer& newly_undefined = inquiry_.solve(runs.after_traps & ~runs.before_traps & domain);
-    if (!newly_undefined.decided()) return undecided(solver_limit);
+    if (!newly_undefined.decided()) return too_hard();
     if (newly_undefined.satisfiable == model::Satisfiable::yes) {
       Describer values(inquiry_.world(), newly_undefined.witness);
       const Trap& trap = first_trap(runs.after, values);
@@ -296,21 +302,21 @@ class Comparer {
     return comparison;
   }
 
-  std::string why_unproved(const Runs& runs) {
-    if (!obstacle_.empty()) return obstacle_;
+  Comparison unproved(const Runs& runs) {
+    if (!obstacle_.empty()) return undecided(obstacle_);
     const Term parts = runs.divergence.possible() & runs.comparable();
-    if (!inquiry_.solve(parts).decided()) return solver_limit;
+    if (!inquiry_.solve(parts).decided()) return too_hard();
     if (!inquiry_.sometimes(parts & runs.before.exact() & runs.after.exact())) {
       const Summary& looping = runs.after.past_bound.is_false() ? runs.before : runs.after;
-      return "the loop at " + describe(looping.first_bound) +
-             " agrees up to the loop bound, but was not proved beyond it";
+      return undecided("the loop at " + describe(looping.first_bound) +
+                       " agrees up to the loop bound, but was not proved beyond it");
     }
     for (const Summary* side : {&runs.before, &runs.after}) {
       for (const Effect& effect : side->effects) {
         if (effect.summarised) doubtful_.insert(effect.channel);
       }
     }
-    return "an access to memory moved across an outside call, a device write or a barrier, which may matter";
+    return undecided("an access to memory moved across an outside call, a device write or a barrier, which may matter");
   }
 
   void note_reached(const Summary& run, const Lines& changed, Term comparable, Lines& reached) {
@@ -347,7 +353,9 @@ Comparison compare_function(const Setting& setting, const std::string& function,
     if (comparison.behaviour == Behaviour::changed && comparison.difference.observed == first.observed &&
         first.before.size() + first.after.size() <
             comparison.difference.before.size() + comparison.difference.after.size()) {
+      const std::string out_of_reach = comparison.difference.out_of_reach;
       comparison.difference = first;
+      comparison.difference.out_of_reach = out_of_reach;
     }
     last = std::move(comparison);
     leaned_on = comparer.doubtful_callees();

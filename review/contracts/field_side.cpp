@@ -68,18 +68,15 @@ void FieldSide::borrow_helpers() {
 bool FieldSide::is_whole_fields(const Format& format) const {
   u64 covered = 0;
   for (const auto& [key, field] : fields) {
-    if (field.format.word == format.word && (field.format.mask & ~format.mask) == 0) covered |= field.format.mask;
+    if (lies_in(field.format, format)) covered |= field.format.mask;
   }
   return covered == format.mask;
 }
 
 std::optional<Format> FieldSide::misfit(const Format& field, const Formats& extracted, const Format& former_field,
                                         const Formats& former) const {
-  u64 in_pieces = 0;
+  if (bits_of(extracted, lies_in, field) == field.mask) return std::nullopt;
   for (const Format& format : extracted) {
-    if (format.word == field.word && (format.mask & ~field.mask) == 0) in_pieces |= format.mask;
-  }
-  for (const Format& format : in_pieces == field.mask ? Formats() : extracted) {
     if (~format.mask == 0 || is_whole_fields(format)) continue;
     const bool is_new = !has(former, format);
     if (format == former_field ||
@@ -93,12 +90,9 @@ std::optional<std::pair<std::string, Format>> FieldSide::cut_short(const Format&
   u64 covered = 0;
   std::optional<std::pair<std::string, Format>> partial;
   for (const std::string& function : outer_extractors()) {
+    covered |= bits_of(extracted_by(function), overlap, field);
     for (const Format& format : extracted_by(function)) {
-      if (!overlap(format, field)) continue;
-      covered |= format.mask;
-      const u64 lost = field.mask & ~format.mask;
-      const bool is_low_part = (format.mask & ~field.mask) == 0 && format.mask < (lost & -lost);
-      if (!partial && is_low_part && !is_whole_fields(format)) partial = {function, format};
+      if (!partial && is_low_part(format, field) && !is_whole_fields(format)) partial = {function, format};
     }
   }
   return partial && (field.mask & covered) == partial->second.mask && unread.empty() ? partial : std::nullopt;

@@ -13,6 +13,25 @@ using Formats = std::vector<Format>;
 
 inline bool has(const Formats& formats, const Format& wanted) { return std::ranges::count(formats, wanted) != 0; }
 inline bool overlap(const Format& a, const Format& b) { return a.word == b.word && (a.mask & b.mask) != 0; }
+inline bool lies_in(const Format& part, const Format& whole) {
+  return part.word == whole.word && (part.mask & ~whole.mask) == 0;
+}
+/// The lowest bit of the field that `part` lacks; 0 if it lacks none.
+inline u64 first_lost_bit(const Format& part, const Format& field) {
+  const u64 lost = field.mask & ~part.mask;
+  return lost & -lost;
+}
+/// Whether it is the field without its top bits.
+inline bool is_low_part(const Format& part, const Format& field) {
+  return overlap(part, field) && lies_in(part, field) && part.mask < first_lost_bit(part, field);
+}
+
+/// All the bits of those formats that stand to the field as `relation` says.
+inline u64 bits_of(const Formats& formats, bool (*relation)(const Format&, const Format&), const Format& field) {
+  u64 bits = 0;
+  for (const Format& format : formats) bits |= relation(format, field) ? format.mask : 0;
+  return bits;
+}
 
 class FieldSide {
  public:

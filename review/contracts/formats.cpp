@@ -84,10 +84,8 @@ class FieldChange {
   std::optional<Finding> stops_agreeing() {
     const Format& field = field_.format;
     if (const auto misfit = after_.misfit(field, is_, old_field_.format, was_)) {
-      const u64 lost = field.mask & ~misfit->mask;
-      const bool only_loses_top =
-          overlap(*misfit, field) && (misfit->mask & ~field.mask) == 0 && misfit->mask < (lost & -lost);
-      if (only_loses_top && after_.may_refuse(field, spec::field_value(lost & -lost, field.mask)))
+      if (is_low_part(*misfit, field) &&
+          after_.may_refuse(field, spec::field_value(first_lost_bit(*misfit, field), field.mask)))
         return undecided("is cut to " + format_text(*misfit) + ", but event_init may refuse the values that need more");
       return after_.show(function_, field_, *misfit, Status::introduced);
     }
@@ -119,13 +117,8 @@ class FieldChange {
 
   /// Many a function takes part of a field on purpose. Only one that the whole file cuts short is followed.
   std::optional<Finding> still_disagrees() {
-    const auto taken = [](const Formats& formats, const Format& field) {
-      u64 bits = 0;
-      for (const Format& format : formats) bits |= overlap(format, field) ? format.mask : 0;
-      return bits;
-    };
-    const u64 was_taken = taken(was_, old_field_.format);
-    const u64 is_taken = taken(is_, field_.format);
+    const u64 was_taken = bits_of(was_, overlap, old_field_.format);
+    const u64 is_taken = bits_of(is_, overlap, field_.format);
     if (was_taken == 0 || is_taken == 0 || (was_taken == is_taken && old_field_.format == field_.format))
       return std::nullopt;
     const auto old_part = before_.cut_short(old_field_.format);

@@ -52,8 +52,8 @@ class Inquiry {
   /// An input that makes `formula` true and on which the calls replay. The terms of `least` are minimised in order.
   Search find(Term formula, const std::vector<Call>& calls, const std::vector<Term>& least = {});
 
-  /// Kept for `accepted_event`, which is costly.
-  std::map<const Summary*, Term> accepted_events;
+  /// Kept for acceptance.cpp, since they are costly. Null for one that cannot be run.
+  std::map<std::pair<const Program*, std::string>, const Summary*> callback_runs;
 
  private:
   unsigned steps_allowed(unsigned most) const;

@@ -6,69 +6,17 @@
 #include <unordered_set>
 
 #include "review/contracts/claim.hpp"
-#include "review/contracts/inlining.hpp"
 #include "review/system/lists.hpp"
 #include "review/system/text.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
 
-constexpr std::size_t largest_acceptance = 4000;
 constexpr std::string_view user_fields = "perf_event_attr.";
 
 std::string last_name(const Label& label) {
   const std::string& name = label.field.empty() ? label.name : label.field;
   return name.substr(name.find_last_of(">.") + 1);
-}
-
-Term event_of(World& world, const Summary& run) {
-  const auto is_event = [&](Term parameter) { return world.find(parameter)->label->pointee == "perf_event"; };
-  const auto found = std::ranges::find_if(run.parameters, is_event);
-  return found == run.parameters.end() ? Term() : *found;
-}
-
-/// The second function runs on the memory that the first found, so its calls' results must be inputs of their own.
-model::Substitution apart(World& world, Term formula) {
-  model::Substitution renamed;
-  for (const Term term : model::inputs_of(formula)) {
-    const Input* input = world.find(term);
-    if (input != nullptr && input->occurrence)
-      renamed[term] = model::input(fmt::format("in event_init {}", term.id()), term.width());
-  }
-  return renamed;
-}
-
-Term acceptance(Inquiry& inquiry, const Summary& run) {
-  const Program& program = *run.program;
-  const Term event = event_of(inquiry.world(), run);
-  std::vector<std::string> initialisers;
-  for (const auto& [name, function] : program.functions()) {
-    if (program.roles(name).contains("pmu.event_init")) initialisers.push_back(name);
-  }
-  if (std::ranges::count(initialisers, run.function) != 0) return model::truth(true);
-  // With several, which one belongs to this function is not known.
-  if (!event || initialisers.size() != 1 || program.reachable(initialisers[0]).contains(run.function)) return {};
-  try {
-    const Summary& init = inquiry.run(program, initialisers[0], {.summarise = summarise_all_but(program, {})});
-    Term accepted = init.exact() & init.returns & model::is_zero(init.result);
-    for (const Effect& effect : init.effects) {
-      // Another file may refuse the event.
-      const bool unseen = effect.kind == Effect::Kind::call && effect.result &&
-                          std::ranges::count(effect.arguments, init.parameters[0]) != 0;
-      if (unseen && depends_on(init.result, effect.result)) accepted = accepted & ~effect.guard;
-    }
-    // Later code may find the event's settings in the copy that this made of them.
-    for (const Effect& effect : init.effects) {
-      if (effect.kind == Effect::Kind::store && program.copied_fields().contains(effect.access.label->field))
-        accepted = accepted & model::eq(init.initially(effect.access), init.finally(effect.access));
-    }
-    if (model::is_larger(accepted, largest_acceptance)) return {};
-    model::Substitution renamed = apart(inquiry.world(), accepted);
-    renamed[init.parameters[0]] = event;
-    return model::substitute(accepted, renamed);
-  } catch (const Unmodelled&) {
-    return {};
-  }
 }
 
 /// The state of one nature that `run` reads and `other` does not.
@@ -161,12 +109,6 @@ Agreement kept_in_step(Inquiry& inquiry, const Setting& setting, const Summary& 
     add_copies(agreement, inquiry.world(), *run, *other);
   }
   return agreement;
-}
-
-Term accepted_event(Inquiry& inquiry, const Summary& run) {
-  const auto [known, is_new] = inquiry.accepted_events.try_emplace(&run);
-  if (is_new) known->second = acceptance(inquiry, run);
-  return known->second;
 }
 
 }  // namespace pmu::review::inline symbolic

@@ -28,8 +28,4 @@ struct Agreement {
 };
 Agreement kept_in_step(Inquiry& inquiry, const Setting& setting, const Summary& before, const Summary& after);
 
-/// For the event that `run` works on: its `event_init` accepted it.
-/// Empty if the file has no such function, or it cannot be run.
-Term accepted_event(Inquiry& inquiry, const Summary& run);
-
 }  // namespace pmu::review::inline symbolic

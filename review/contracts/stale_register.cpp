@@ -153,6 +153,9 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
   });
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
   if (updates.empty()) return &run == subject.runs().back() || is_any(source) ? std::nullopt : std::optional(side);
+  const auto gains_call = [&](const Function* caller) { return subject.setting.gains_call(caller->name); };
+  const bool caller_may_clear =
+      subject.runs().size() == 2 && std::ranges::any_of(subject.setting.after->callers(subject.name()), gains_call);
   for (const Update& update : updates) {
     const Term written = update.written;
     side.fails = side.fails | is_stale(update);
@@ -182,8 +185,7 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
             subject.inquiry.plainly_never(is_stale(old)) ? anew : anew & ~model::resize(spill_of(update), anew.width());
         was_set = was_set | model::ite(old.write->guard, model::resize(meant, 64), constant(0, 64));
       }
-      const auto may_clear = [&](const Function* caller) { return subject.setting.gains_call(caller->name); };
-      if (std::ranges::any_of(run.program->callers(subject.name()), may_clear)) was_set = constant(0, 64);
+      if (caller_may_clear) was_set = constant(0, 64);
       survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
     }
     side.plausible = side.plausible | survives;

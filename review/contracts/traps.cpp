@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "review/contracts/acceptance.hpp"
+
 namespace pmu::review::inline symbolic {
 namespace {
 
@@ -93,14 +95,7 @@ Term plausible_trap(Inquiry& inquiry, const Setting& setting, const Summary& run
   const auto from_user = [&](Term input) { return nature_of(inquiry, setting, input) == Nature::user; };
   if (trap.kind != Kind::division && std::ranges::any_of(value_inputs(trap.fails), from_user)) {
     if (inquiry.plainly_never(occurs & ordinary)) return truth(false);
-    const Term accepted = accepted_event(inquiry, run);
-    // What event_init accepts says nothing of a copy that other code makes.
-    const auto is_loose_copy = [&](Term input) {
-      return from_user(input) && run.program->copied_fields().contains(inquiry.world().find(input)->label->field) &&
-             !depends_on(accepted, input);
-    };
-    ordinary = ordinary &
-               (accepted && std::ranges::none_of(value_inputs(trap.fails), is_loose_copy) ? accepted : truth(false));
+    ordinary = ordinary & accepted_event(inquiry, setting, run, trap.fails);
   }
   return occurs & ordinary;
 }

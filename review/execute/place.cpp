@@ -116,6 +116,12 @@ bool holds(const DIType* type, llvm::function_ref<bool(const DIType&)> wanted) {
          });
 }
 
+std::string field_named(Program::Code& code, const llvm::Instruction& user, const llvm::Value& operand) {
+  if (llvm::isa<llvm::GetElementPtrInst>(user) || !llvm::isa<llvm::GEPOperator, llvm::GlobalVariable>(operand))
+    return "";
+  return resolve(static_place(code, operand), 1).label.field;
+}
+
 bool lies_in_a_global(Program::Code& code, const llvm::DICompositeType& record) {
   return llvm::any_of(code.module->globals(), [&](const llvm::GlobalVariable& variable) {
     return holds(place_of(code, variable).type, [&](const llvm::DIType& type) { return &type == &record; });

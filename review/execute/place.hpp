@@ -37,6 +37,8 @@ Place advance(const Program::Code& code, Place base, const llvm::GEPOperator& st
               llvm::function_ref<std::optional<std::int64_t>(const llvm::Value*)> constant_of);
 /// As far as the pointer's own expression tells.
 Place static_place(Program::Code& code, const llvm::Value& pointer);
+/// The field that an operand points to, unless the instruction only goes on from there. Or "".
+std::string field_named(Program::Code& code, const llvm::Instruction& user, const llvm::Value& operand);
 
 inline bool has_tag(const llvm::DIType* type, unsigned tag) { return type != nullptr && type->getTag() == tag; }
 /// The tag by which the source knows it.

@@ -116,10 +116,8 @@ const FieldUse& Program::field_use(const std::string& function) const {
   const auto* code = llvm::dyn_cast_or_null<llvm::Function>(code_->by_symbol.lookup(function));
   if (!is_new || code == nullptr) return entry->second;
   for (const llvm::Instruction& instruction : llvm::instructions(*code)) {
-    if (llvm::isa<llvm::GetElementPtrInst>(instruction)) continue;
     for (const llvm::Value* operand : instruction.operands()) {
-      if (!llvm::isa<llvm::GEPOperator, llvm::GlobalVariable>(operand)) continue;
-      const std::string field = resolve(static_place(*code_, *operand), 1).label.field;
+      const std::string field = field_named(*code_, instruction, *operand);
       if (field.empty()) continue;
       entry->second.named.insert(field);
       if (!llvm::isa<llvm::LoadInst>(instruction)) entry->second.written.insert(field);
@@ -128,11 +126,15 @@ const FieldUse& Program::field_use(const std::string& function) const {
   return entry->second;
 }
 
+bool Program::writes_unnamed(const std::string& field) const {
+  if (!code_->written_unnamed) code_->written_unnamed = fields_written_unnamed(*this);
+  return code_->written_unnamed->contains(field);
+}
+
 bool Program::writes_field(const std::string& field) const {
   const auto [entry, is_new] = written_fields_.try_emplace(field);
   const auto writes = [&](const auto& function) { return field_use(function.first).written.contains(field); };
-  if (!code_->written_unnamed) code_->written_unnamed = fields_written_unnamed(*this);
-  if (is_new) entry->second = code_->written_unnamed->contains(field) || std::ranges::any_of(functions_, writes);
+  if (is_new) entry->second = writes_unnamed(field) || std::ranges::any_of(functions_, writes);
   return entry->second;
 }
 

@@ -92,6 +92,8 @@ class Program {
 
   const FieldUse& field_use(const std::string& function) const;
   bool writes_field(const std::string& field) const;
+  /// As part of a block, or through a pointer that a table holds.
+  bool writes_unnamed(const std::string& field) const;
   /// The 64-bit fields that this file assigns nothing but one other field, each with that field.
   const std::map<std::string, std::string>& copied_fields() const;
   /// The field that this one is such a copy of, or else itself.

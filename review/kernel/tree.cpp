@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "review/mail/apply.hpp"
+#include "review/mail/promise.hpp"
 #include "review/system/digest.hpp"
 #include "review/system/error.hpp"
 #include "review/system/files.hpp"
@@ -126,7 +127,7 @@ void Snapshot::set(const std::string& path, std::optional<std::string> text) {
 }
 
 Step apply_patch(const Patch& patch, const Snapshot& before) {
-  Step step{before, before};
+  Step step{.before = before, .after = before, .promises_no_change = promises_no_change(patch)};
   for (const FileChange& change : patch.files) apply_change(change, step);
   return step;
 }

@@ -71,6 +71,7 @@ struct Step {
   Snapshot after;
   Lines removed;
   Lines added;
+  bool promises_no_change = false;
 };
 
 /// All of the patch or none: throws InputError that says what does not fit.

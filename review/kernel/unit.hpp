@@ -48,6 +48,7 @@ struct Revision {
   Lines removed;  ///< numbered as before the patch
   Lines added;    ///< numbered as after it
   std::optional<StandIns> stand_ins;
+  bool promises_no_change = false;
 };
 
 }  // namespace pmu::review

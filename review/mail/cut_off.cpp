@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "review/mail/apply.hpp"
 #include "review/mail/file_kind.hpp"
 #include "review/system/error.hpp"
 #include "review/system/text.hpp"
@@ -54,9 +55,8 @@ void refuse_cut_line(const FileChange& change) {
   const HunkLine* const last = doubtful_line(change);
   if (last == nullptr) return;
   if (change.old_path.empty()) {
-    std::string text;
-    for (const HunkLine& line : change.hunks.back().lines) text.append(line.text).append("\n");
-    refuse_cut_addition(change, text);
+    // All of a new file is shown, so it can be held to its hash as with a tree.
+    apply_hunks(change, "");
   } else if (last->kind != Kind::context || (kind_of_file(change.path()) == FileKind::c && !may_end_here(last->text))) {
     refuse(change);
   }

@@ -62,6 +62,9 @@ struct Difference {
   std::string after;
   std::string not_replayed;  ///< why not; empty if it was replayed
   std::string reproducer;    ///< a C program that prints both results; empty unless arithmetic
+  std::string out_of_reach;  ///< what every such input needs and the driver never gives; sought only for a promise
+
+  bool may_refute() const { return not_replayed.empty() && out_of_reach.empty(); }
 };
 
 /// The answer for one `Revision`.

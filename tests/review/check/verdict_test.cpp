@@ -83,4 +83,8 @@ TEST_CASE("a promise of no functional change is held against a replayed differen
   Judgement unconfirmed = judgement(Behaviour::changed);
   unconfirmed.differences[0].not_replayed = "it calls assembly";
   CHECK(tallied({unconfirmed}, promising).verdict == Verdict::undecided);
+  Judgement far_off = judgement(Behaviour::changed);
+  far_off.differences[0].out_of_reach = "an event that the driver refuses";
+  CHECK(tallied({far_off}, promising).verdict == Verdict::undecided);
+  CHECK(tallied({far_off, judgement(Behaviour::changed)}, promising).verdict == Verdict::refuted);
 }

@@ -48,3 +48,16 @@ TEST_CASE("a copy that is made after event_init is not taken to hold anything") 
     void add(struct perf_event *event) { event->hw.config = event->attr.config; }
     void start(struct perf_event *event) { take([[0|||1U << event->hw.config]]); })");
 }
+
+TEST_CASE("an event that add refuses is never started") {
+  const auto is_blamed = [](const std::string& limit) {
+    const Judgement judgement = judge_patch(
+        "int init(struct perf_event *event) { return 0; }\n"
+        "void start(struct perf_event *event) { take([[0|||1U << event->attr.config]]); }\n"
+        "int add(struct perf_event *event) { if (event->attr.config >= " +
+        limit + ") return -22; start(event); return 0; }\nstruct pmu pmu = {init, 0, add};");
+    return find(judgement.findings, "defined.shift", Status::introduced) != nullptr;
+  };
+  CHECK(is_blamed("33"));
+  CHECK_FALSE(is_blamed("32"));
+}

@@ -22,7 +22,7 @@ typedef struct { s64 value; } local64_t;
 struct perf_event_attr { u64 config, config1, sample_period; };
 struct hw_perf_event { u64 config; int idx; local64_t prev_count, period_left; u64 sample_period; };
 struct perf_event { struct pmu *pmu; local64_t count; struct perf_event_attr attr; struct hw_perf_event hw; };
-struct pmu { int (*event_init)(struct perf_event *); void (*read)(struct perf_event *); };
+struct pmu { int (*event_init)(struct perf_event *); void (*read)(struct perf_event *); int (*add)(struct perf_event *); };
 struct chip { int id; struct pmu pmu; void *base; int width; u64 mask; };
 struct item { int a, b; u32 row[4], column[4]; struct item *next; union { u64 whole; u32 half; }; };
 s64 local64_read(const local64_t *);
@@ -74,11 +74,15 @@ Profiles profiles_with(const std::string& profile) {
 
 }  // namespace
 
-Judgement judge_patch(const std::string& text, const std::string& profile) {
+Revision revision_of(const std::string& text) {
   Revision revision{.architecture = "x86_64"};
   revision.before = compile_side(text, Side::before, revision.removed);
   revision.after = compile_side(text, Side::after, revision.added);
-  return judge(revision, profiles_with(profile));
+  return revision;
+}
+
+Judgement judge_patch(const std::string& text, const std::string& profile) {
+  return judge(revision_of(text), profiles_with(profile));
 }
 
 Inspection inspect_side(const std::string& text, Side side, const std::string& profile) {

@@ -1,0 +1,12 @@
+// Whether the driver can reach a state in which a difference shows.
+#pragma once
+
+#include "review/contracts/inquiry.hpp"
+#include "review/contracts/setting.hpp"
+
+namespace pmu::review::inline symbolic {
+
+/// What `formula` needs, about `run`, that the driver seems never to give. Empty if there is no such thing.
+std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula);
+
+}  // namespace pmu::review::inline symbolic

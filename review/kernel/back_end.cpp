@@ -7,6 +7,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/GlobalStatus.h>
 
 #include "review/kernel/bitcode.hpp"
 #include "review/kernel/clang.hpp"
@@ -56,11 +57,13 @@ void add_callees(Functions& functions, bool (*is_wanted)(const llvm::Function*) 
 /// Whether an operand that is not yet a constant may be allowed nothing else.
 bool lacks_immediate(const llvm::CallBase& call, const llvm::InlineAsm& assembly) {
   const auto takes_variable = [](llvm::StringRef code) { return code.find_first_of("rmq{0123456789") == 0; };
-  unsigned next = 0;
-  return llvm::any_of(assembly.ParseConstraints(), [&](const llvm::InlineAsm::ConstraintInfo& operand) {
-    return operand.hasArg() && !llvm::isa<llvm::Constant>(call.getArgOperand(next++)) &&
-           llvm::none_of(operand.Codes, takes_variable);
-  });
+  const llvm::Use* argument = call.arg_begin();
+  for (const llvm::InlineAsm::ConstraintInfo& operand : assembly.ParseConstraints()) {
+    if (!operand.hasArg()) continue;
+    if (!llvm::isa<llvm::Constant>(*argument) && llvm::none_of(operand.Codes, takes_variable)) return true;
+    ++argument;
+  }
+  return false;
 }
 
 /// Whether it builds may depend on which values the optimiser finds to be constants.
@@ -81,18 +84,24 @@ Functions needing_constants(llvm::Module& module) {
   return found;
 }
 
+bool may_be_written(const llvm::GlobalVariable& variable) {
+  llvm::GlobalStatus uses;
+  return !variable.isConstant() && (llvm::GlobalStatus::analyzeGlobal(&variable, uses) ||
+                                    uses.StoredType > llvm::GlobalStatus::InitializerStored);
+}
+
 void drop_all_but(llvm::Module& module, const Functions& kept) {
   for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module.aliases())) {
     alias.replaceAllUsesWith(alias.getAliasee());
     alias.eraseFromParent();
   }
-  for (llvm::Function& function : module) {
-    if (!kept.contains(&function) && !function.isDeclaration()) function.deleteBody();
-  }
   // With its writers gone, a variable would look constant, and the code that depends on it dead.
   for (llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.hasInternalLinkage() && !variable.isConstant())
+    if (variable.hasInternalLinkage() && may_be_written(variable))
       variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  }
+  for (llvm::Function& function : module) {
+    if (!kept.contains(&function) && !function.isDeclaration()) function.deleteBody();
   }
 }
 

@@ -167,7 +167,7 @@ Compiled compile_file(const Snapshot& snapshot, const std::string& path, const T
 std::string back_end_error(const Snapshot& snapshot, const std::string& path, const Target& target,
                            const std::string& ir, const Rebuild& rebuild) {
   const std::vector<std::string>& flags = target.prepared->flags(path);
-  const auto accepted = cache_entry(digest({"back end trials", clang_identity(), joined(flags, "\n"), ir,
+  const auto accepted = cache_entry(digest({"back end", clang_identity(), joined(flags, "\n"), ir,
                                             rebuild.whole_file ? "*" : joined(rebuild.functions, "\n")}));
   if (use_entry(accepted)) return "";
   // This may fail for lack of the rest of the file, or through our models. So Kbuild's own compile has the last word.

@@ -8,6 +8,10 @@
 
 #define PMUPROOF_MODEL(type, name) static __attribute__((__used__)) type pmuproof_model_##name
 
+/* For an operand that a model takes and the kernel's own macro may not. The back end then asks Kbuild's compile. */
+__attribute__((__error__("an operand that the model was not made for"))) void pmuproof_unusual_operand(void);
+#define PMUPROOF_EXPECT(condition) __builtin_choose_expr(condition, (void)0, pmuproof_unusual_operand())
+
 typedef unsigned long long pmuproof_u64;
 
 #include "atomics.h"

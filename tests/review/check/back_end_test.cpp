@@ -50,6 +50,9 @@ TEST_CASE("an assertion that only the optimiser settles is settled") {
                failed);
   check_breaks("static @ int odd(int n) { BUILD_BUG_ON(n == 2); return n; }\nint f(void) { return odd(1) + odd(3); }",
                "__always_inline", "noinline", "BUILD_BUG_ON failed: n == 2");
+  check_breaks(
+      "#include <linux/bitfield.h>\nstatic int unwritten = 16;\nu64 f(void) { return FIELD_PREP(@, unwritten); }",
+      "0xff", "0xf", "value too large for the field");
   // Only the unchanged caller makes the value a constant.
   check_breaks(
       "#include <linux/bitfield.h>\nstatic u64 g(u64 x) { return FIELD_PREP(@, x); }\nu64 f(void) { return g(0x1f); }",
@@ -80,6 +83,13 @@ TEST_CASE("a build that the unchanged rest of the file breaks is found") {
                "already defined");
   check_breaks("asm(\".macro @\\n.endm\");\nvoid unchanged(void) { asm(\"first\"); }", "first", "second",
                "mnemonic 'first'");
+}
+
+TEST_CASE("a model hides no operand of the wrong type") {
+  check_breaks("#include <linux/perf_event.h>\nlong f(struct perf_event *e) { return @(&e->count, 0); }",
+               "local64_xchg", "local_xchg", "error");
+  check_breaks("struct two { u64 a, b; };\nDEFINE_PER_CPU(struct two, two);\nu64 f(void) { return @; }",
+               "this_cpu_read(two.a)", "this_cpu_read(two).a", "error");
 }
 
 TEST_CASE("a build that only our own flags break is not blamed") {

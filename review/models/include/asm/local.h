@@ -4,9 +4,12 @@
 #ifndef PMUPROOF_LOCAL_H
 #define PMUPROOF_LOCAL_H
 
+#define PMUPROOF_LOCAL(cell) \
+  (PMUPROOF_EXPECT(__builtin_types_compatible_p(__typeof__(*(cell)), local_t)), (long *)(cell))
+
 #undef local_xchg
-#define local_xchg(cell, value) pmuproof_model_local_xchg((long *)(cell), value)
+#define local_xchg(cell, value) pmuproof_model_local_xchg(PMUPROOF_LOCAL(cell), value)
 #undef local_cmpxchg
-#define local_cmpxchg(cell, expected, value) pmuproof_model_local_cmpxchg((long *)(cell), expected, value)
+#define local_cmpxchg(cell, expected, value) pmuproof_model_local_cmpxchg(PMUPROOF_LOCAL(cell), expected, value)
 
 #endif

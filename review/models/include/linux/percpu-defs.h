@@ -9,12 +9,20 @@
 #undef this_cpu_ptr
 #define this_cpu_ptr(pointer) raw_cpu_ptr(pointer)
 
+#define PMUPROOF_IS_POINTER(value) (__builtin_classify_type(value) == __builtin_classify_type((void *)0))
+#define PMUPROOF_SCALAR(variable) \
+  (PMUPROOF_EXPECT(__builtin_classify_type(variable) <= __builtin_classify_type((void *)0)), raw_cpu_ptr(&(variable)))
+
 #undef raw_cpu_read
-#define raw_cpu_read(variable) ({ *raw_cpu_ptr(&(variable)); })
+#define raw_cpu_read(variable) ({ *PMUPROOF_SCALAR(variable); })
 #undef this_cpu_read
 #define this_cpu_read(variable) raw_cpu_read(variable)
 
-#define PMUPROOF_PER_CPU(variable, assign, value) ({ *raw_cpu_ptr(&(variable)) assign(__typeof__(variable))(value); })
+#define PMUPROOF_PER_CPU(variable, assign, value)                                 \
+  ({                                                                              \
+    PMUPROOF_EXPECT(PMUPROOF_IS_POINTER(variable) || !PMUPROOF_IS_POINTER(value)); \
+    *PMUPROOF_SCALAR(variable) assign(__typeof__(variable))(value);               \
+  })
 #undef raw_cpu_write
 #define raw_cpu_write(variable, value) (void)PMUPROOF_PER_CPU(variable, =, value)
 #undef this_cpu_write

@@ -8,6 +8,8 @@ namespace {
 
 /// Over a longer gap, a block that seems to go on may well have been closed and another opened.
 constexpr unsigned longest_gap_within_block = 3;
+/// Reading takes time by their square.
+constexpr std::size_t most_tokens = 10'000;
 
 /// The brackets of the given kinds that close something above these tokens, innermost first.
 std::vector<std::size_t> unmatched(TokenSpan tokens, std::initializer_list<std::string_view> closers) {
@@ -238,6 +240,8 @@ class Mender {
 
 Mended mend(const Item& function) {
   if (function.has_alternatives) throw Unreadable("an #else runs through it, and the configuration is unknown");
+  if (function.all_tokens().size() > most_tokens)
+    throw Unreadable("without a tree, at most " + std::to_string(most_tokens) + " tokens of a function are read");
   return Mender(function).take();
 }
 

@@ -11,16 +11,6 @@ using Kind = Shape::Kind;
 /// For an array whose length is an unknown constant.
 constexpr std::string_view stand_in_length = "4096";
 
-bool is_scalar_word(const Token& token) {
-  return token.is_any({"void", "char", "short", "int", "long", "signed", "unsigned", "_Bool", "__int128"});
-}
-
-bool is_qualifier(const Token& token) {
-  return token.is_any({"const", "volatile", "static", "extern", "inline", "register", "typedef", "__attribute__"});
-}
-
-bool is_tag_word(const Token& token) { return token.is_any({"struct", "union", "enum"}); }
-
 }  // namespace
 
 Shape* Reader::local(const std::string& name) const {
@@ -79,7 +69,7 @@ Shape& Reader::tagged(const std::string& keyword, const std::string& tag) {
 
 bool Reader::starts_type(std::size_t ahead) {
   const Token& token = peek(ahead);
-  if (is_scalar_word(token) || is_qualifier(token) || is_tag_word(token)) return true;
+  if (token.is_type_word() || token.is_qualifier() || token.is_tag_word()) return true;
   if (token.is_any({"typeof", "__auto_type"})) return true;
   if (!token.is_name() || local(token.text) != nullptr) return false;
   const Item* item = definitions_.find(token.text);
@@ -96,7 +86,7 @@ bool Reader::starts_declaration() {
 }
 
 void Reader::skip_qualifiers() {
-  while (is_qualifier(peek())) {
+  while (peek().is_qualifier()) {
     if (next().is("__attribute__")) at_ = closing(body_.tokens, at_) + 1;
   }
 }
@@ -104,9 +94,9 @@ void Reader::skip_qualifiers() {
 Shape& Reader::specifiers() {
   const Nested nested(*this);
   std::string words;
-  for (skip_qualifiers(); is_scalar_word(peek()); skip_qualifiers()) words += (words.empty() ? "" : " ") + next().text;
+  for (skip_qualifiers(); peek().is_type_word(); skip_qualifiers()) words += (words.empty() ? "" : " ") + next().text;
   if (!words.empty()) return shapes_.scalar(words);
-  if (is_tag_word(peek())) return record_or_enum();
+  if (peek().is_tag_word()) return record_or_enum();
   if (accept("__auto_type")) return shapes_.unknown();
   if (accept("typeof")) {
     expect("(");

@@ -1,9 +1,15 @@
 #include "review/fragment/reader.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::review::fragment {
 namespace {
 
 constexpr unsigned deepest_nesting = 250;
+
+bool is_named_as_loop(const std::string& name) {
+  const std::string lower = lower_case(name);
+  return lower.starts_with("for_") || lower.find("each") != std::string::npos || lower.starts_with("scoped_");
+}
 
 }  // namespace
 
@@ -111,6 +117,8 @@ void Reader::jump_statement() {
       body_.result = &shapes_.scalar("void");
     } else {
       const Token& start = peek();
+      if (start.novel && start.kind == Token::Kind::number && body_.result->root().spelling == "void")
+        throw Unreadable("line " + std::to_string(start.line) + " returns a value, and the function has none");
       Shape& returned = *expression().shape;
       if (returned.root().spelling == "_Bool" && !start.changed) shapes_.unify(*body_.result, returned);
       shapes_.liken(*body_.result, returned);
@@ -130,6 +138,29 @@ void Reader::case_label() {
   while (accept("..."));
   in_case_label_ = false;
   expect(":");
+}
+
+Reader::Value Reader::expression_statement() {
+  const std::size_t first = at_;
+  const Token& start = peek();
+  // As in a misspelt "return -EINVAL" or "break". The last statement in "({ })" is its value.
+  if (start.novel && start.is_name() && peek(1).is_any({"-", "+", "&", "*", ";"}) && local(start.text) == nullptr &&
+      !token_at(body_.tokens, find_outside_brackets(body_.tokens, at_, {";"}) + 2).is(")"))
+    throw Unreadable("the statement on line " + std::to_string(start.line) + " does nothing");
+  const Value value = expression();
+  if (value.symbol != nullptr) value.symbol->acts = true;
+  if (value.symbol == nullptr || value.symbol->kind != Symbol::Kind::function || peek().is(";")) {
+    expect(";");
+    return value;
+  }
+  // A call that a statement follows is a macro such as for_each_cpu, or else a slip.
+  const bool is_laid_out_so = peek().is("{") || peek().indent > start.indent;
+  if (!is_named_as_loop(start.text) && (start.novel || (!is_laid_out_so && (start.changed || peek().changed))))
+    throw Unreadable("no ';' follows the call on line " + std::to_string(start.line));
+  hook(Hook::Kind::iterator_start, first, first);
+  hook(Hook::Kind::iterator_end, at_, at_);
+  loop_body();
+  return {&shapes_.scalar("void")};
 }
 
 Reader::Value Reader::statement() {
@@ -170,21 +201,7 @@ Reader::Value Reader::statement() {
   } else if (starts_declaration()) {
     declaration();
   } else if (!accept(";")) {
-    const std::size_t first = at_;
-    const Value value = expression();
-    if (value.symbol != nullptr) value.symbol->acts = true;
-    if (value.symbol == nullptr || value.symbol->kind != Symbol::Kind::function || peek().is(";")) {
-      expect(";");
-      return value;
-    }
-    // A call that a statement follows is a macro such as for_each_cpu.
-    const Token& call = body_.tokens[first];
-    const bool governs = peek().is("{") || peek().indent > call.indent || call.text.find("each") != std::string::npos;
-    if (!governs && (call.changed || peek().changed))
-      throw Unreadable("no ';' follows the call on line " + std::to_string(call.line));
-    hook(Hook::Kind::iterator_start, first, first);
-    hook(Hook::Kind::iterator_end, at_, at_);
-    loop_body();
+    return expression_statement();
   }
   return {&shapes_.scalar("void")};
 }

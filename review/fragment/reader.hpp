@@ -81,6 +81,7 @@ class Reader {
 
   // Statements.
   Value statement();
+  Value expression_statement();
   Value block();
   void branch();
   void loop_body();

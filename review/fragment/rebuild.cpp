@@ -22,6 +22,13 @@ constexpr const char* probe_name = "changed_value";
 
 Judgement undecided(const std::string& reason) { return {.undecided = {reason}}; }
 
+bool moves_comment_border(const Hunk& hunk) {
+  const std::vector<Line> before = lines_on(hunk, Side::before);
+  const std::vector<Line> after = lines_on(hunk, Side::after);
+  return ends_in_comment(before) != ends_in_comment(after) ||
+         (!before.empty() && !after.empty() && starts_in_comment(before) != starts_in_comment(after));
+}
+
 /// A function that returns the value, so that the judge can compare it.
 Item probe(const Item& owner, const Tokens& value) {
   const Token place{.line = value.empty() ? owner.line : value[0].line};
@@ -54,7 +61,7 @@ class Rebuilder {
       for (const Hunk& hunk : file.hunks) {
         if (crosses_conditional(hunk))
           results_.push_back(undecided(path + ": code may move across an #if, and the configuration is unknown"));
-        if (ends_in_comment(lines_on(hunk, Side::before)) != ends_in_comment(lines_on(hunk, Side::after)))
+        if (moves_comment_border(hunk))
           results_.push_back(undecided(path + ": a comment takes in lines that are not shown, on one side only"));
       }
       const BySide<std::vector<Item>>& items = files_[path] = {outline(file, Side::before), outline(file, Side::after)};

@@ -24,11 +24,21 @@ bool may_hide_other_text(TokenSpan directive) {
          });
 }
 
+bool starts_with_code(const Hunk& hunk) {
+  const std::vector<Line> lines = lines_on(hunk, Side::before);
+  const auto is_statement = [](const Line& line) { return !line.changed && line.text.ends_with(';'); };
+  return !starts_in_comment(lines) && std::ranges::any_of(lines, is_statement);
+}
+
 Shown shown_on(const FileChange& file, Side side) {
   Shown shown;
+  bool comment_may_be_open = false;
   for (const Hunk& hunk : file.hunks) {
     std::vector<Tokens>& stretches = shown.hunks.emplace_back(1);
-    const Tokens tokens = lex(lines_on(hunk, side));
+    const std::vector<Line> lines = lines_on(hunk, side);
+    // Where the old side starts with code, a "*/" that the patch leaves alone closes nothing.
+    const Tokens tokens = lex(lines, starts_in_comment(lines) && (comment_may_be_open || !starts_with_code(hunk)));
+    comment_may_be_open |= ends_in_comment(lines);
     for (const TokenSpan part : split_at_directives(tokens)) {
       if (part[0].directive == 0) {
         append(stretches.back(), part);

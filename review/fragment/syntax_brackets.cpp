@@ -7,6 +7,7 @@ namespace {
 
 using Fault = std::optional<SyntaxFault>;
 
+/// Where none is known. No line is indented as far.
 constexpr unsigned any_indent = std::numeric_limits<unsigned>::max();
 
 class BracketScan {
@@ -61,19 +62,22 @@ class BracketScan {
     return std::nullopt;
   }
 
-  Fault close() {
+  /// Of one that opens above the code, if anywhere.
+  Fault close_unseen() {
     const Token& token = code_[at_];
-    if (open_.empty()) {
-      last_closed_ = any_indent;
-      if (token.is("}") ? ends_block() && token.indent >= outermost_ : is_past_first_statement_ && !token.starts_line)
-        return unopened();
-      if (token.is("}") && token.indent == 0 && outermost_ != any_indent && outermost_ > tab_width &&
-          token_at(code_, at_ - 1).is(";"))
-        return {{token.line, "a block is not closed"}};
-      // A case's block ends in line with its switch.
-      if (token.is("}")) outermost_ = starts_label(code_, at_ + 1) ? any_indent : token.indent;
-      return std::nullopt;
-    }
+    last_closed_ = any_indent;
+    if (!token.is("}")) return is_past_first_statement_ && !token.starts_line ? unopened() : std::nullopt;
+    if (ends_block() && token.indent >= outermost_) return unopened();
+    if (ends_block() && token.indent == 0 && outermost_ != any_indent && outermost_ > tab_width)
+      return {{token.line, "a block is not closed"}};
+    // A case's block ends in line with its switch.
+    outermost_ = starts_label(code_, at_ + 1) ? any_indent : token.indent;
+    return std::nullopt;
+  }
+
+  Fault close() {
+    if (open_.empty()) return close_unseen();
+    const Token& token = code_[at_];
     const Open& innermost = open_.back();
     if (innermost.bracket->text[0] != token.opener()) return innermost.bracket->is("{") ? unopened() : unclosed();
     if (token.starts_line && (ends_block() || token.indent == 0) && innermost.indent != any_indent &&

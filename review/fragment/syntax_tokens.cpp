@@ -11,6 +11,8 @@ using Fault = std::optional<SyntaxFault>;
 using Kind = Token::Kind;
 
 constexpr std::size_t fewest_words = 4;
+/// In tokens. Each line's start has the statement so far looked at again.
+constexpr std::size_t longest_statement = 500;
 
 bool is_only_binary(const Token& token) {
   return token.assigns() ||
@@ -35,14 +37,32 @@ bool is_plain_name(const Token& token) {
          std::ranges::none_of(token.text, [](char c) { return c >= 'A' && c <= 'Z'; });
 }
 
+/// One that no declaration or expression ends with.
+bool is_c_word(const Token& token) {
+  return token.is_type_word() || token.is_qualifier() || token.is_tag_word() || token.is_any({"sizeof", "asm"});
+}
+
+bool starts_test(const Token& token) { return token.is_any({"if", "while", "for", "switch"}); }
+
 /// More words in a row than a declaration has, C's own aside.
 bool starts_prose(TokenSpan code) {
   return code.size() >= fewest_words && code[0].line == code[fewest_words - 1].line &&
          std::ranges::all_of(code.first(fewest_words), [](const Token& token) {
-           return token.is_name() && !token.is_keyword() && !token.text.starts_with("__") &&
-                  !token.is_any({"static", "extern", "const", "volatile", "inline", "struct", "union", "enum",
-                                 "unsigned", "long", "void", "register", "asm"});
+           return token.is_name() && !token.is_keyword() && !token.text.starts_with("__") && !is_c_word(token);
          });
+}
+
+bool jumps_or_assigns(TokenSpan statement) {
+  const auto changes = [](const Token& token) { return token.assigns() || token.is_any({"++", "--"}); };
+  return statement[0].jumps() ||
+         std::ranges::any_of(statement.first(find_outside_brackets(statement, 0, {"("})), changes);
+}
+
+/// Such as "u64 *name".
+bool is_plain_declaration(TokenSpan statement) {
+  const auto is_part = [](const Token& token) { return is_plain_name(token) || token.is("*"); };
+  const std::size_t type_length = statement[0].is_tag_word() ? 2 : 1;
+  return statement.size() > type_length && statement.back().is_name() && std::ranges::all_of(statement, is_part);
 }
 
 class TokenScan {
@@ -51,9 +71,9 @@ class TokenScan {
 
   Fault run() {
     for (at_ = 0; at_ < code_.size(); ++at_) {
-      if (const std::string what = is_among_statements_ ? fault_here() : ""; !what.empty()) {
-        const bool blames_previous = here().starts_line && what.find("missing") != std::string::npos;
-        return {{(blames_previous ? previous() : here()).line, what}};
+      if (is_among_statements_) {
+        if (const std::string what = stray_token(); !what.empty()) return {{here().line, what}};
+        if (const std::string what = missing_token(); !what.empty()) return {{previous().line, what}};
       }
       step();
     }
@@ -63,78 +83,95 @@ class TokenScan {
  private:
   const Token& here() const { return code_[at_]; }
   const Token& previous(std::size_t back = 1) const { return token_at(code_, at_ - back); }
+  const Token& next() const { return token_at(code_, at_ + 1); }
 
   void step() {
     const Token& token = here();
-    const bool ends_line = at_ + 1 == code_.size() || code_[at_ + 1].starts_line;
-    if (token.is("(") && (previous().is(")") || (previous().is_name() && !previous().is_keyword()))) {
+    const bool follows_callee =
+        previous().is(")") ? after_cast_ != at_ && start_ != at_ : previous().is_name() && !previous().is_keyword();
+    if (token.is("(") && follows_callee) {
       // A macro's arguments may be any tokens.
       at_ = closing(code_, at_);
     } else if (token.is_any({"(", "["})) {
       if (depth_++ == 0) outermost_ = at_;
     } else if (token.is_any({")", "]"})) {
-      if (depth_ == 0) is_among_statements_ = false;
-      if (depth_ == 0 || --depth_ != 0 || token.is("]")) return;
-      (token_at(code_, outermost_ - 1).is_any({"if", "while", "for", "switch"}) ? start_ : after_cast_) = at_ + 1;
+      close_bracket();
     } else if (token.is_any({";", "{", "}", "else", "do"}) || (token.is(":") && starts_label(code_, start_))) {
-      const bool starts_block = start_ == at_ || (previous().is(")") && after_cast_ != at_);
-      if (token.is("{") && !starts_block) is_in_list_ = true;
-      if (token.is(";")) is_in_list_ = false;
-      is_among_statements_ |=
-          ends_line && (token.is(";") || (token.is("{") && starts_block && (previous().is(")") || token.indent == 0)));
-      start_ = at_ + 1;
+      end_statement();
     }
+  }
+
+  void close_bracket() {
+    if (depth_ == 0) is_among_statements_ = false;
+    if (depth_ == 0 || --depth_ != 0 || here().is("]")) return;
+    if (starts_test(token_at(code_, outermost_ - 1))) {
+      start_ = at_ + 1;
+    } else {
+      after_cast_ = at_ + 1;
+    }
+  }
+
+  void end_statement() {
+    const bool follows_head = previous().is(")") && after_cast_ != at_ && !code_[start_].is("enum");
+    const bool opens_block = here().is("{") && (start_ == at_ || follows_head);
+    if (here().is_any({"{", ";"})) is_in_list_ = here().is("{") && (is_in_list_ || !opens_block);
+    const bool ends_line = at_ + 1 == code_.size() || next().starts_line;
+    is_among_statements_ |=
+        ends_line && (here().is(";") || (opens_block && (previous().is(")") || here().indent == 0)));
+    start_ = at_ + 1;
   }
 
   /// Whether the tokens since the statement's start can be nothing but a whole statement.
   bool is_whole_statement() const {
     const TokenSpan statement = code_.subspan(start_, at_ - start_);
-    if (depth_ != 0 || is_in_list_ || statement[0].indent == 0 || !statement[0].starts_line ||
-        statement[0].is_any({".", "["}))
-      return false;
+    const Token& first = statement.front();
     const Token& last = statement.back();
-    const bool is_value =
-        statement[0].jumps() ||
-        std::ranges::any_of(statement.first(find_outside_brackets(statement, 0, {"("})),
-                            [](const Token& token) { return token.assigns() || token.is_any({"++", "--"}); });
-    if (is_value) {
-      if (after_cast_ == at_ || last.is("return")) return here().is_keyword() || here().is("}");
+    if (depth_ != 0 || is_in_list_ || first.indent == 0 || !first.starts_line || first.is_any({".", "["}) ||
+        is_c_word(last) || statement.size() > longest_statement)
+      return false;
+    if (jumps_or_assigns(statement)) {
+      const bool may_take_value = after_cast_ == at_ || last.is("return");
+      if (may_take_value) return !here().is_name() || here().is_keyword();
       return last.kind != Kind::punctuation || last.is_any({")", "]", "++", "--"});
     }
     if (last.is(")"))
-      return functions_.contains(statement[0].text) && is_plain_name(statement[0]) &&
-             closing(statement, 1) + 1 == statement.size();
-    const std::size_t tag_word = statement[0].is_any({"struct", "union", "enum"}) ? 1 : 0;
-    const bool declares = statement.size() > 1 + tag_word && std::ranges::all_of(statement, [](const Token& token) {
-                            return is_plain_name(token) || token.is("*");
-                          });
-    return declares && last.is_name() && !last.is_any({"char", "short", "int", "long", "const"}) &&
-           token_at(code_, at_ + 1).text.find_first_of(";,[(") != 0;
+      return functions_.contains(first.text) && is_plain_name(first) && closing(statement, 1) + 1 == statement.size();
+    // The next word may be what is declared, after an annotation.
+    return is_plain_declaration(statement) && !next().is_any({";", ",", "[", "("});
   }
 
   bool starts_next_statement() const {
     const Token& token = here();
-    if (token.is_keyword() || (token.is("}") && !token_at(code_, at_ + 1).is_any({";", ","}))) return true;
+    if (token.is_keyword() || (token.is("}") && !next().is_any({";", ","}))) return true;
     return is_plain_name(token) && token.starts_line && token.indent <= code_[start_].indent;
   }
 
-  std::string fault_here() const {
+  std::string stray_token() const {
     const Token& token = here();
-    const Token& last = previous();
     if (is_open_quote(token)) return "a quote is not closed";
     if (token.is_any({"@", "`"}) && token.follows_space) return fmt::format("'{}' is no C", token.text);
-    if (start_ == at_ && token.indent != 0 && is_plain_name(token) && starts_prose(code_.subspan(at_)))
+    if (start_ != at_ || depth_ != 0) return "";
+    if (token.indent != 0 && is_plain_name(token) && starts_prose(code_.subspan(at_)))
       return fmt::format("'{}' is no C", spelled(code_.subspan(at_, fewest_words)));
+    // What follows a brace may go on with the value that it closes.
+    if (is_only_binary(token) && !previous().is("}")) return fmt::format("a value is missing before '{}'", token.text);
+    return token.is("&&") && previous().is(")") ? "a value is missing before '&&'" : "";
+  }
+
+  /// Between the previous token and this one.
+  std::string missing_token() const {
+    const Token& token = here();
+    const Token& last = previous();
     if (start_ < at_ && starts_next_statement() && is_whole_statement())
       return fmt::format("';' is missing after '{}'", last.text);
-    const bool lacks_left = last.is_any({"(", "[", ";", "{", "return"}) && is_only_binary(token);
+    const bool lacks_left = last.is_any({"(", "[", "return"}) && is_only_binary(token);
     const bool lacks_right = (wants_operand(last) && cannot_start_operand(token)) || (last.is("*") && token.is(";"));
-    const bool lacks_test = token.is(")") && last.is("(") && previous(2).is_any({"if", "while", "switch"});
+    const bool lacks_test = token.is(")") && last.is("(") && starts_test(previous(2));
     if (lacks_left || lacks_right || lacks_test)
       return fmt::format("a value is missing between '{}' and '{}'", last.text, token.text);
     if (last.kind == Kind::number && token.kind == Kind::number)
       return fmt::format("an operator is missing between {} and {}", last.text, token.text);
-    if (last.is_any({"if", "while", "switch", "for"}) && is_plain_name(token) && !token_at(code_, at_ + 1).is("("))
+    if (starts_test(last) && (token.is("!") || (is_plain_name(token) && !next().is("("))))
       return fmt::format("'(' is missing after '{}'", last.text);
     return "";
   }

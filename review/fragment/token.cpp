@@ -20,6 +20,26 @@ unsigned indent_of(std::string_view text) {
   return columns;
 }
 
+Token::Kind kind_of(std::string_view text) {
+  if (is_word_character(text[0])) return is_digit(text[0]) ? Token::Kind::number : Token::Kind::name;
+  return text[0] == '"' || text[0] == '\'' ? Token::Kind::quoted : Token::Kind::punctuation;
+}
+
+/// The lines as one text, in which a comment or a macro that they start or end in is whole.
+std::string completed_text(std::span<const Line> lines, bool in_comment) {
+  const auto goes_on = [](const Line& line) { return trimmed(line.text).ends_with('\\'); };
+  std::string text = goes_on(lines.front()) && !trimmed(lines.front().text).starts_with('#') ? "# \\ " : "";
+  if (in_comment) text += "/* ";
+  for (const Line& line : lines) text.append(line.text).append("\n");
+  return goes_on(lines.back()) ? text + "\\ ;" : text;
+}
+
+}  // namespace
+
+bool Token::is_any(std::initializer_list<std::string_view> others) const {
+  return std::ranges::find(others, text) != others.end();
+}
+
 bool starts_in_comment(std::span<const Line> lines) {
   bool all_starred = true;
   for (const Line& line : lines) {
@@ -34,31 +54,13 @@ bool starts_in_comment(std::span<const Line> lines) {
   return all_starred;
 }
 
-Token::Kind kind_of(std::string_view text) {
-  if (is_word_character(text[0])) return is_digit(text[0]) ? Token::Kind::number : Token::Kind::name;
-  return text[0] == '"' || text[0] == '\'' ? Token::Kind::quoted : Token::Kind::punctuation;
-}
+Tokens lex(std::span<const Line> lines) { return lex(lines, starts_in_comment(lines)); }
 
-/// The lines as one text, in which a comment or a macro that they start or end in is whole.
-std::string completed_text(std::span<const Line> lines) {
-  const auto goes_on = [](const Line& line) { return trimmed(line.text).ends_with('\\'); };
-  std::string text = goes_on(lines.front()) && !trimmed(lines.front().text).starts_with('#') ? "# \\ " : "";
-  if (starts_in_comment(lines)) text += "/* ";
-  for (const Line& line : lines) text.append(line.text).append("\n");
-  return goes_on(lines.back()) ? text + "\\ ;" : text;
-}
-
-}  // namespace
-
-bool Token::is_any(std::initializer_list<std::string_view> others) const {
-  return std::ranges::find(others, text) != others.end();
-}
-
-Tokens lex(std::span<const Line> lines) {
+Tokens lex(std::span<const Line> lines, bool in_comment) {
   Tokens tokens;
   if (lines.empty()) return tokens;
   unsigned directive = 0;
-  for (CToken& mark : c_tokens(completed_text(lines))) {
+  for (CToken& mark : c_tokens(completed_text(lines, in_comment))) {
     const Line& line = lines[std::min<std::size_t>(mark.line, lines.size()) - 1];
     if (mark.starts_directive) directive = line.number;
     if (mark.text == "\n") {
@@ -81,7 +83,7 @@ Tokens lex(std::span<const Line> lines) {
 
 bool ends_in_comment(std::span<const Line> lines) {
   if (lines.empty()) return false;
-  const std::string text = completed_text(lines);
+  const std::string text = completed_text(lines, starts_in_comment(lines));
   return c_tokens(text + "\n;").size() == c_tokens(text).size();
 }
 

@@ -43,6 +43,13 @@ struct Token {
   bool jumps() const { return is_any({"return", "goto", "break", "continue"}); }
   /// Of a statement.
   bool is_keyword() const { return jumps() || is_any({"if", "else", "for", "while", "do", "switch"}); }
+  bool is_type_word() const {
+    return is_any({"void", "char", "short", "int", "long", "signed", "unsigned", "_Bool", "__int128"});
+  }
+  bool is_qualifier() const {
+    return is_any({"const", "volatile", "static", "extern", "inline", "register", "typedef", "__attribute__"});
+  }
+  bool is_tag_word() const { return is_any({"struct", "union", "enum"}); }
   /// Of a closing bracket.
   char opener() const { return is(")") ? '(' : is("]") ? '[' : '{'; }
 };
@@ -60,6 +67,9 @@ inline constexpr unsigned tab_width = 8;
 
 /// Drops comments. A preprocessor line that starts above the lines, or ends below them, holds a backslash token.
 Tokens lex(std::span<const Line> lines);
+Tokens lex(std::span<const Line> lines, bool in_comment);
+/// Whether a comment seems to be open before the first line.
+bool starts_in_comment(std::span<const Line> lines);
 /// Whether a comment is still open after the last line.
 bool ends_in_comment(std::span<const Line> lines);
 Tokens lex(std::string_view text);

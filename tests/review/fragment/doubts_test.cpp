@@ -91,7 +91,7 @@ TEST_CASE("what cannot be rebuilt says why") {
   CHECK_NEEDS("type of", "-\tif (!wide)\n+\tif (wide)\n \t\tvalue = (u32)value;\n \tuse(value);\n");
   CHECK_NEEDS("assembly", "-\tasm(\"nop\");\n+\tasm(\"wfi\");\n");
   CHECK_NEEDS("block", "+\tif (ready) {\n \tstart();\n");
-  CHECK_NEEDS("deeply", "-\tx = 1;\n+\tx = " + std::string(5000, '(') + "2" + std::string(5000, ')') + ";\n");
+  CHECK_NEEDS("deeply", "-\tx = 1;\n+\tx = " + std::string(2000, '(') + "2" + std::string(2000, ')') + ";\n");
   std::string bomb = "+#define M0 x + x\n";
   for (int level = 1; level < 40; ++level) {
     const std::string inner = " M" + std::to_string(level - 1);

@@ -40,7 +40,8 @@ TEST_CASE("a missing operand, a stray mark and prose are faults") {
   CHECK(fault_in(adding("name = \"cycles;")) == "102: a quote is not closed");
   CHECK(fault_in(adding("mask = @ 1;")) == "102: '@' is no C");
   CHECK(fault_in(adding("this is not code")) == "102: 'this is not code' is no C");
-  for (const std::string line : {"if (a &&)\n\tb++;", "if ()\n\tb++;", "a = b + / c;", "<<<<<<< HEAD", "a = b * ;"}) {
+  for (const std::string line : {"if (a &&)\n\tb++;", "if ()\n\tb++;", "a = b + / c;", "<<<<<<< HEAD",
+                                 "/ * a comment */", "if (a) && (b)\n\tc++;", "a = b * ;"}) {
     INFO(line);
     CHECK(contains(fault_in(adding(line)), "a value is missing"));
   }
@@ -60,12 +61,27 @@ TEST_CASE("a bracket too many or too few is a fault") {
 }
 
 TEST_CASE("what a macro or the unseen lines may make right is no fault") {
-  for (const std::string line :
-       {"for_each_cpu(cpu, mask)\n\tenable(cpu);", "DECLARE_STATE(a)", "unknown(a)", "APPLY(+, a, ;)",
-        "range = (struct range) { .start = 1, .end = a };", "struct range r = {\n\t.end = 1\n};", "mask = (u64)\nwide;",
-        "unsigned long\nwide;", "register u32 r0 asm(\"r0\");", "if IS_ERR(a)\n\treturn 1;", "a = ({ b; });",
-        "for (;;)\n\t;", "a = b ?: c;", "name = \"a\" NAME \"b\";", "mask = 1\n#ifdef A\n| 2\n#endif\n;",
-        "#if 0\nthis is not code\n#endif", "#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n\tb++;\n}"}) {
+  for (const std::string line : {"for_each_cpu(cpu, mask)\n\tenable(cpu);",
+                                 "DECLARE_STATE(a)",
+                                 "unknown(a)",
+                                 "APPLY(+, a, ;)",
+                                 "range = (struct range) { .start = 1, .end = a };",
+                                 "struct range r = {\n\t.end = 1\n};",
+                                 "mask = (u64)\nwide;",
+                                 "unsigned long\nwide;",
+                                 "signed short int narrow;",
+                                 "mask = (long)(void *)\nwide;",
+                                 "mask = sizeof\nwide;",
+                                 "enum __attribute__((packed)) { one = 1 } number;",
+                                 "register u32 r0 asm(\"r0\");",
+                                 "if IS_ERR(a)\n\treturn 1;",
+                                 "a = ({ b; });",
+                                 "for (;;)\n\t;",
+                                 "a = b ?: c;",
+                                 "name = \"a\" NAME \"b\";",
+                                 "mask = 1\n#ifdef A\n| 2\n#endif\n;",
+                                 "#if 0\nthis is not code\n#endif",
+                                 "#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n\tb++;\n}"}) {
     INFO(line);
     CHECK(fault_in(adding(line)) == "");
   }
@@ -79,6 +95,25 @@ TEST_CASE("a patch that mends a fault, or leaves one, is not blamed") {
   CHECK(fault_in(" \ta = 1;\n \tb = 2\n+\tc = 3;\n \treturn b;\n") == "");
 }
 
-TEST_CASE("a call that may lack its semicolon is not taken for a loop") {
+TEST_CASE("code that the patch makes a comment of need not be C") {
+  CHECK(fault_in("@@ 10\n \ta = 1;\n+/*\n \tb = 1;\n@@ 30\n \tc = 1;\n+*/\n \treturn c;\n") == "");
+}
+
+TEST_CASE("a slip that could be a macro is undecided") {
+  for (const std::string line : {"elif (a)\n\tmask = 1;", "retrun -EINVAL;", "brek;"}) {
+    INFO(line);
+    CHECK(behaviour_of(adding(line)).starts_with("undecided"));
+  }
+  CHECK(behaviour_of("@@ 10 static void f(int a)\n \tg();\n+\tif (a)\n+\t\treturn 0;\n \tg();\n")
+            .starts_with("undecided"));
+  CHECK(judged(" \t// code\n+\t/ * a comment */\n \treturn mask;\n").verdict == Verdict::undecided);
   CHECK(contains(behaviour_of(adding("unknown(a)")), "no ';' follows the call on line 102"));
+}
+
+TEST_CASE("a function of any length is soon answered") {
+  std::string lines = "int a0 = 1,\n";
+  for (int index = 1; index < 20000; ++index) lines += "a" + std::to_string(index) + ",\n";
+  const std::string hunk = adding(lines + "last;");
+  CHECK(fault_in(hunk) == "");
+  CHECK(contains(behaviour_of(hunk), "at most 10000 tokens"));
 }

@@ -129,7 +129,7 @@ PatchReport Tally::finish() && {
     report.breaks_promise = first.may_refute();
     if (!report.breaks_promise) {
       add_gap("the message promises no functional change, and a difference was found but " +
-              (first.not_replayed.empty() ? "needs " + first.out_of_reach : "not replayed"));
+              (first.not_replayed.empty() ? "only with " + first.out_of_reach : "not replayed"));
     }
   }
   const bool has_open_finding =

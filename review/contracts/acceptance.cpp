@@ -66,14 +66,32 @@ Term carried_over(World& world, Term formula, const Summary& earlier, const Summ
   return model::substitute(formula, renamed);
 }
 
-/// Later code may find the event's settings in the copies that this made of them.
-Term copies_made(const Summary& init) {
-  Term made = truth(true);
-  for (const Effect& effect : init.effects) {
-    if (effect.kind == Effect::Kind::store && init.program->copied_fields().contains(effect.access.label->field))
-      made = made & model::eq(init.initially(effect.access), init.finally(effect.access));
+/// Whether later code finds in the field what the callback left there.
+bool is_set_for_good(const Summary& callback, const std::string& field) {
+  const Program& program = *callback.program;
+  if (program.copied_fields().contains(field)) return true;
+  // Perf's core leaves these to the driver.
+  if (field != "hw_perf_event.config" && field != "hw_perf_event.config_base" && field != "hw_perf_event.event_base")
+    return false;
+  const std::set<std::string> own = program.reachable(callback.function);
+  return std::ranges::all_of(program.functions(), [&](const auto& entry) {
+    return own.contains(entry.first) || !program.field_use(entry.first).written.contains(field);
+  });
+}
+
+struct SetUp {
+  Term holds = truth(true);  ///< such fields start with what the callback leaves
+  std::vector<Term> fields;
+};
+
+SetUp set_up_by(const Summary& callback) {
+  SetUp set_up;
+  for (const Effect& effect : callback.effects) {
+    if (effect.kind != Effect::Kind::store || !is_set_for_good(callback, effect.access.label->field)) continue;
+    set_up.fields.push_back(callback.initially(effect.access));
+    set_up.holds = set_up.holds & model::eq(set_up.fields.back(), callback.finally(effect.access));
   }
-  return made;
+  return set_up;
 }
 
 Term surely_succeeds(const Summary& callback) {
@@ -87,13 +105,16 @@ Term surely_succeeds(const Summary& callback) {
   return succeeds;
 }
 
-/// Only the event's settings are taken to be as the callback, which may be null, found them.
+/// Only the event's settings, and what it sets for good, are taken to be as the callback, which may be null, found
+/// them.
 Term unrefused_by(Inquiry& inquiry, const Setting& setting, const Summary* callback, const Summary& run) {
   if (callback == nullptr) return truth(true);
-  const Term may_succeed = ~callback->exact() | (model::is_zero(callback->result) & copies_made(*callback));
+  const SetUp set_up = set_up_by(*callback);
+  const Term may_succeed = callback->cut | (model::is_zero(callback->result) & set_up.holds);
   if (model::is_larger(may_succeed, largest_acceptance)) return truth(true);
-  return carried_over(inquiry.world(), may_succeed, *callback, run,
-                      [&](Term input) { return !is_setting(inquiry, setting, input); });
+  return carried_over(inquiry.world(), may_succeed, *callback, run, [&](Term input) {
+    return !is_setting(inquiry, setting, input) && std::ranges::count(set_up.fields, input) == 0;
+  });
 }
 
 }  // namespace
@@ -104,7 +125,7 @@ Term accepted_event(Inquiry& inquiry, const Setting& setting, const Summary& run
   if (init == nullptr) return truth(false);
   World& world = inquiry.world();
   const auto is_result = [&](Term input) { return static_cast<bool>(world.find(input)->occurrence); };
-  Term accepted = carried_over(world, surely_succeeds(*init) & copies_made(*init), *init, run, is_result);
+  Term accepted = carried_over(world, surely_succeeds(*init) & set_up_by(*init).holds, *init, run, is_result);
   // What event_init accepts says nothing of a copy that other code makes.
   const auto is_loose_copy = [&](Term input) {
     return is_setting(inquiry, setting, input) &&
@@ -116,6 +137,12 @@ Term accepted_event(Inquiry& inquiry, const Setting& setting, const Summary& run
 }
 
 Term unrefused_event(Inquiry& inquiry, const Setting& setting, const Summary& run) {
+  // Another file may hand such a function the event of any driver.
+  const auto serves_others = [&](const auto& entry) {
+    return entry.second.exported && !entry.second.address_taken &&
+           run.program->reachable(entry.first).contains(run.function);
+  };
+  if (std::ranges::any_of(run.program->functions(), serves_others)) return truth(true);
   const Summary* init = run_earlier(inquiry, run, init_role);
   if (init == nullptr) return truth(true);
   return unrefused_by(inquiry, setting, init, run) &

@@ -26,14 +26,21 @@ struct Arming {
   Term saved;
   Term happens;
   Term width;
-  Location location;
+  const Effect* write = nullptr;
   bool limited_outside = false;
   bool also_counts = false;  ///< as a handler does: `left` is then what remains after its read
 };
 
+bool is_still_used(Term period, const Summary& run) {
+  return std::ranges::any_of(run.effects, [&](const Effect& effect) {
+    return !effect.arguments.empty() && depends_on(effect.arguments.back(), period);
+  });
+}
+
 /// The one value, made from the period, that goes to the hardware or to the function that writes it.
 /// Only where the width is known can it be a function that also counts, or that leaves prev_count to another.
-std::optional<Arming> arming_of(const Summary& run, bool width_is_known) {
+/// `former` is the old code's. It shows the period and the counter where the new code's two values disagree.
+std::optional<Arming> arming_of(const Summary& run, bool width_is_known, const Arming* former = nullptr) {
   const auto left = access_to(run, left_field);
   auto saves = stores_to(run, previous_field);
   auto lefts = stores_to(run, left_field);
@@ -57,15 +64,22 @@ std::optional<Arming> arming_of(const Summary& run, bool width_is_known) {
     arming.left = inputs[0];
     arming.limited_outside = true;
   }
+  const bool follows_former = former != nullptr && former->limited_outside && is_still_used(former->left, run);
+  if (follows_former) {
+    arming.left = former->left;
+    arming.limited_outside = true;
+  }
   for (const Effect& effect : run.effects) {
     if (counts && &effect > lefts[0] && !saves.empty() && &effect > saves.back()) break;
     if (effect.kind == Kind::store || effect.kind == Kind::loop || effect.kind == Kind::unknown) continue;
-    for (const Term argument : effect.arguments) {
-      if (argument.width() < 32 || std::ranges::count(value_inputs(argument), arming.left) == 0) continue;
+    const bool is_counter = follows_former && go_to_one_place(*former->write, effect);
+    for (const Term& argument : effect.arguments) {
+      const bool has_period = argument.width() >= 32 && std::ranges::count(value_inputs(argument), arming.left) != 0;
+      if (!has_period && !(is_counter && &argument == &effect.arguments.back())) continue;
       if (arming.written && arming.written != model::resize(argument, 64)) return std::nullopt;
       arming.written = model::resize(argument, 64);
       arming.happens = arming.happens | effect.guard;
-      arming.location = effect.location;
+      arming.write = &effect;
     }
   }
   if (!arming.written || arming.left.op() != model::Op::input) return std::nullopt;
@@ -152,7 +166,7 @@ class ArmingClaims {
              nature_of(subject_.inquiry, subject_.setting, input) == Nature::other;
     };
     const auto explain = [=, width = side.width](Describer& values, Finding& finding) {
-      finding.location = side.location;
+      finding.location = side.write->location;
       finding.counterexample = {{"width", values.show(width)}, {"written", values.show(side.written)}};
       values.list_inputs({side.written}, finding.counterexample);
       add_value(finding.counterexample, "expected", values.show(expected));
@@ -181,7 +195,7 @@ void state(Subject& subject) {
   if (!width_is_known && !only_sets_previous(*subject.setting.after, subject.name())) return;
   std::vector<Arming> sides;
   for (const Summary* run : subject.runs()) {
-    const std::optional<Arming> arming = arming_of(*run, width_is_known);
+    const std::optional<Arming> arming = arming_of(*run, width_is_known, sides.empty() ? nullptr : &sides.front());
     if (arming) sides.push_back(*arming);
     if (!arming && run == subject.runs().back()) return;
   }

@@ -15,6 +15,20 @@ using Kind = Effect::Kind;
 
 constexpr const char* high_bits = "prev_count has bits above the counter's width";
 
+Term left_in_counter(const Reading& reading) {
+  Term next = reading.value;
+  for (const Effect& write : reading.run->effects) {
+    const auto reads_it = [&](const Effect& read) {
+      return read.kind == Kind::device_read && &read < &write && read.arguments[0] == write.arguments[0] &&
+             std::ranges::count(reading.sources, read.result) != 0;
+    };
+    if (write.kind == Kind::device_write && std::ranges::any_of(reading.run->effects, reads_it)) {
+      next = model::ite(write.guard, model::resize(write.arguments[1], 64), next);
+    }
+  }
+  return next;
+}
+
 }  // namespace
 
 CounterClaims::CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
@@ -91,9 +105,12 @@ std::vector<Term> CounterClaims::masks_of(const Reading& reading) const {
 }
 
 Term CounterClaims::premises(const Reading& reading, Term width) {
+  return premises_of_any_reading(reading, width) & spec::fits(word(reading.value), word(width)).value;
+}
+
+Term CounterClaims::premises_of_any_reading(const Reading& reading, Term width) {
   Term accumulates = truth(false);
-  Term given =
-      reading.active & spec::is_counter_width(word(width)).value & spec::fits(word(reading.value), word(width)).value;
+  Term given = reading.active & spec::is_counter_width(word(width)).value;
   for (const Reading& side : readings_) {
     accumulates = accumulates | side.accumulates;
     for (const Term mask : masks_of(side)) {
@@ -168,7 +185,7 @@ Case CounterClaims::miscount(const Reading& reading, Term width, bool too_many) 
   };
   return {.applies = premises(reading, width),
           .fails = inquiry_.never(premises(reading, width) & ~is_exact(reading, width)) ? truth(false) : wrong,
-          .outputs = {reading.added},
+          .outputs = {actual},
           .calls = {{reading.run, reading.given}},
           .least = {width, reading.previous, reading.value},
           .explain = explain};
@@ -194,16 +211,10 @@ void CounterClaims::rank(const Reading& reading, Term width, Term fails, Finding
 }
 
 Case CounterClaims::resume(const Reading& reading, Term width) {
-  Term next = reading.value;
-  for (const Effect& write : reading.run->effects) {
-    const auto reads_it = [&](const Effect& read) {
-      return read.kind == Kind::device_read && &read < &write && read.arguments[0] == write.arguments[0] &&
-             std::ranges::count(reading.sources, read.result) != 0;
-    };
-    if (write.kind == Kind::device_write && std::ranges::any_of(reading.run->effects, reads_it)) {
-      next = model::ite(write.guard, model::resize(write.arguments[1], 64), next);
-    }
-  }
+  const Term next = left_in_counter(reading);
+  // A driver may restart its counter just when a bit above those that it counts is set.
+  const bool restarts =
+      std::ranges::any_of(readings_, [](const Reading& side) { return left_in_counter(side) != side.value; });
   const Term again = (next - reading.saved) & spec::highest(word(width)).value;
   const auto explain = [=, this](Describer& values, Finding& finding) {
     show_inputs(reading, width, values, finding);
@@ -215,7 +226,7 @@ Case CounterClaims::resume(const Reading& reading, Term width) {
     finding.reproducer =
         values.program(subject_.name() + ": prev_count after a read", {{"expected", next}, {"actual", reading.saved}});
   };
-  return {.applies = premises(reading, width),
+  return {.applies = restarts ? premises_of_any_reading(reading, width) : premises(reading, width),
           .fails = ~agree(reading.saved, next, width),
           .outputs = {reading.saved},
           .calls = {{reading.run, reading.given}},

@@ -45,8 +45,12 @@ bool is_off_by_one(Inquiry& inquiry, const Trap& trap, const Summary& other) {
       trap.fails.op() == model::Op::bit_not && trap.fails[0].op() == model::Op::ult && trap.fails[0][1].is_constant();
   // A count of a loop's rounds is made of constants, and only our own loop bound holds it down.
   if (!has_limit || value_inputs(trap.operand).empty()) return false;
-  return inquiry.plainly_never(trap.guard & model::ult(trap.fails[0][1], trap.fails[0][0])) &&
-         inquiry.plainly_never(fails_too(other, trap));
+  const Term further_out = model::ult(trap.fails[0][1], trap.fails[0][0]);
+  model::Substitution zeros;
+  for (const Term input : value_inputs(trap.operand)) zeros[input] = model::constant(0, input.width());
+  // That a narrow field has room for 0 is no sign that the code expects it.
+  if (model::substitute(trap.fails, zeros).is_true() && inquiry.plainly_never(further_out)) return false;
+  return inquiry.plainly_never(trap.guard & further_out) && inquiry.plainly_never(fails_too(other, trap));
 }
 
 Case state_case(Subject& subject, const Summary& run, const Clause& clause) {

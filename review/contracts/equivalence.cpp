@@ -253,7 +253,7 @@ class Comparer {
     values.list_inputs(causes, comparison.difference.inputs);
     if (setting_.revision->promises_no_change) {
       const Term differs = (runs.divergence.visible() | (runs.before_traps ^ runs.after_traps)) & runs.comparable();
-      comparison.difference.out_of_reach = out_of_reach(inquiry_, setting_, runs.before, differs);
+      comparison.difference.out_of_reach = out_of_reach(inquiry_, setting_, runs.before, differs, values);
     }
     doubtful_ = seen.callees;
     for (const Term input : values.deciding(causes)) {

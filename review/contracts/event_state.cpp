@@ -29,6 +29,12 @@ Term any_happens(const std::vector<const Effect*>& effects) {
   return happens;
 }
 
+bool go_to_one_place(const Effect& a, const Effect& b) {
+  return (a.channel == b.channel || (a.kind == Effect::Kind::device_write && a.kind == b.kind)) &&
+         a.target == b.target && !a.arguments.empty() && !b.arguments.empty() &&
+         std::equal(a.arguments.begin(), a.arguments.end() - 1, b.arguments.begin(), b.arguments.end() - 1);
+}
+
 std::optional<Access> access_to(const Summary& run, std::string_view field) {
   const auto load = std::ranges::find_if(run.loads, [&](const Access& access) { return access.label->field == field; });
   if (load != run.loads.end()) return *load;

@@ -20,6 +20,8 @@ bool only_sets_previous(const Program& program, const std::string& function);
 std::vector<const Effect*> stores_to(const Summary& run, std::string_view field);
 /// Where at least one of them happens.
 Term any_happens(const std::vector<const Effect*>& effects);
+/// Two writes, to the hardware or through a call, whose values are their last arguments.
+bool go_to_one_place(const Effect& a, const Effect& b);
 /// The first load or store of a field.
 std::optional<Access> access_to(const Summary& run, std::string_view field);
 /// Whether it takes its reading before it loads the earlier one, which an exchange is then to replace.

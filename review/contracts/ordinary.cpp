@@ -13,6 +13,7 @@ namespace pmu::review::inline symbolic {
 namespace {
 
 constexpr std::string_view user_fields = "perf_event_attr.";
+constexpr std::string_view driver_fields = "hw_perf_event.";
 
 std::string last_name(const Label& label) {
   const std::string& name = label.field.empty() ? label.name : label.field;
@@ -63,6 +64,30 @@ void add_copies(Agreement& agreement, World& world, const Summary& run, const Su
   }
 }
 
+/// The comparisons of one of an event's fields with a constant that `run` branches on, and `other` does not.
+std::vector<Term> event_tests_only_in(World& world, const Summary& run, const Summary& other) {
+  const std::vector<Term> shared = model::subterms(other.tests);
+  std::vector<Term> tests = model::subterms(run.tests);
+  std::erase_if(tests, [&](Term test) {
+    const Input* input = test.op() == model::Op::eq && test[1].is_constant() ? world.find(test[0]) : nullptr;
+    return input == nullptr || std::ranges::count(shared, test) != 0 ||
+           (!input->label->field.starts_with(driver_fields) && !input->label->field.starts_with(user_fields));
+  });
+  return tests;
+}
+
+/// Where one test of the event gives way to one of another field, and the driver may set either field from the other.
+void add_swapped_test(Agreement& agreement, World& world, const Summary& before, const Summary& after) {
+  const std::vector<Term> lost = event_tests_only_in(world, before, after);
+  const std::vector<Term> gained = lost.size() == 1 ? event_tests_only_in(world, after, before) : std::vector<Term>();
+  if (gained.size() != 1) return;
+  const Label& was = *world.find(lost[0][0])->label;
+  const Label& is = *world.find(gained[0][0])->label;
+  if (was.field == is.field || (was.field.starts_with(user_fields) && is.field.starts_with(user_fields))) return;
+  add_agreement(agreement, model::eq(lost[0], gained[0]),
+                fmt::format("the test of {} agrees with that of {}", is.name, was.name));
+}
+
 }  // namespace
 
 Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
@@ -108,6 +133,7 @@ Agreement kept_in_step(Inquiry& inquiry, const Setting& setting, const Summary& 
     }
     add_copies(agreement, inquiry.world(), *run, *other);
   }
+  if (agreement.text.empty()) add_swapped_test(agreement, inquiry.world(), before, after);
   return agreement;
 }
 

@@ -21,7 +21,7 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions);
 
 /// Where one side reads a mask and the other a width in its place, a driver would keep the two in step.
-/// So it does with an event's setting and its copy.
+/// So it does with an event's setting and its copy, and may with two of an event's fields that tell its kind.
 struct Agreement {
   Term holds;
   std::string text;  ///< such as "pmu->mask has pmu->width bits"; empty if there is no such pair

@@ -24,17 +24,23 @@ Term fields_as_written(World& world, const Program& program, Term formula) {
 
 }  // namespace
 
-std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula) {
+std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula,
+                         Describer& example) {
+  model::Substitution as_in_example;
+  for (const Term input : value_inputs(formula, true))
+    as_in_example[input] = model::constant(example(input), input.width());
+  Term reachable = model::truth(true);
   const auto rules_out = [&](Term condition) {
-    if (condition.is_true()) return false;
-    formula = formula & condition;
-    return inquiry.never(formula);
+    // One that is too hard by itself says nothing of this formula.
+    if (condition.is_true() || !inquiry.sometimes(condition)) return false;
+    reachable = reachable & condition;
+    return !inquiry.sometimes(model::substitute(reachable, as_in_example)) && !inquiry.sometimes(formula & reachable);
   };
   std::vector<std::string> assumed;
   if (rules_out(hardware_domain(inquiry, setting, formula, assumed))) return "values that no hardware has";
   if (rules_out(fields_as_written(inquiry.world(), *run.program, formula)))
     return "a field with a value that the driver never gives it";
-  if (rules_out(unrefused_event(inquiry, setting, run))) return "an event that the driver refuses";
+  if (rules_out(unrefused_event(inquiry, setting, run))) return "an event that the driver refuses or sets up otherwise";
   return "";
 }
 

@@ -1,12 +1,15 @@
 // Whether the driver can reach a state in which a difference shows.
 #pragma once
 
+#include "review/contracts/describe.hpp"
 #include "review/contracts/inquiry.hpp"
 #include "review/contracts/setting.hpp"
 
 namespace pmu::review::inline symbolic {
 
-/// What `formula` needs, about `run`, that the driver seems never to give. Empty if there is no such thing.
-std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula);
+/// What `formula` needs, about `run`, that the driver seems never to give. Empty if an input without it is found.
+/// `example` makes it true.
+std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula,
+                         Describer& example);
 
 }  // namespace pmu::review::inline symbolic

@@ -143,6 +143,37 @@ bool takes_event(const Program& program, const std::string& function) {
   });
 }
 
+/// The bits of the update's register that the other side of the patch sets anew.
+Term bits_set_anew(Subject& subject, const Update& update, const std::vector<Update>& others) {
+  const unsigned width = update.written.width();
+  Term bits = constant(0, width);
+  for (const Update& other : others) {
+    if (other.place != update.place) continue;
+    const Term kept = other.clean ^ other.dirty;
+    Term anew = model::resize(
+        (other.clean ^ substitute(other.clean, other.other_event)) & ~kept & ~substitute(kept, other.other_event),
+        width);
+    // Code that is wrong itself may clear, by accident, where only too wide a value reaches.
+    if (!subject.inquiry.plainly_never(is_stale(other))) anew = anew & ~spill_of(update);
+    bits = bits | model::ite(other.write->guard, anew, constant(0, width));
+  }
+  return bits;
+}
+
+/// A caller may now clear the field. Or the code that writes is as it was, and could keep a bit before as well.
+bool is_not_the_patchs(Subject& subject, const Update& update, const std::vector<Update>& old_updates) {
+  const Setting& setting = subject.setting;
+  const auto gains_call = [&](const Function* caller) { return setting.gains_call(caller->name); };
+  if (std::ranges::any_of(setting.after->callers(subject.name()), gains_call)) return true;
+  const auto kept_a_bit = [&](const Update& old) {
+    return old.place == update.place && !subject.inquiry.plainly_never(is_stale(old));
+  };
+  const auto is_edited = [&](const std::string& name) { return setting.edits(name); };
+  return update.write->function != subject.name() &&
+         std::ranges::none_of(setting.after->reachable(update.write->function), is_edited) &&
+         std::ranges::any_of(old_updates, kept_a_bit);
+}
+
 std::optional<Case> state_case(Subject& subject, const Summary& run, Source source) {
   std::vector<Update> updates = updates_of(subject.world(), run, source);
   // An edited callee that has the event at hand is judged by itself, and more clearly so.
@@ -153,9 +184,10 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
   });
   Case side{.applies = truth(true), .fails = truth(false), .plausible = truth(false)};
   if (updates.empty()) return &run == subject.runs().back() || is_any(source) ? std::nullopt : std::optional(side);
-  const auto gains_call = [&](const Function* caller) { return subject.setting.gains_call(caller->name); };
-  const bool caller_may_clear =
-      subject.runs().size() == 2 && std::ranges::any_of(subject.setting.after->callers(subject.name()), gains_call);
+  const bool is_paired = subject.runs().size() == 2;
+  const bool is_old = is_paired && &run == subject.runs().front();
+  const std::vector<Update> others =
+      is_paired ? updates_of(subject.world(), *subject.runs()[is_old ? 1 : 0], source) : std::vector<Update>();
   for (const Update& update : updates) {
     const Term written = update.written;
     side.fails = side.fails | is_stale(update);
@@ -164,31 +196,19 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
         side.applies = side.applies & in_range(input, 0, 1) & in_range(other->second, 0, 1);
     }
     // The counterexample is a real run in which an old bit survives.
-    Term survives = is_stale(update) & ~model::is_zero((written ^ update.clean) & update.field);
-    // With no old code to go by, only a field that is never cleared counts.
-    if (subject.runs().size() == 1)
-      survives =
-          survives & truth(subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update))));
-    // A value that is too wide for its field is no failure of the old code's to fix.
-    if (subject.runs().size() == 2 && &run == subject.runs().front())
-      survives = survives & ~model::is_zero((written ^ update.clean) & update.field & ~spill_of(update));
-    // New code may rely on another step to clear what it sets. Only a bit that the old code set anew counts.
-    if (subject.runs().size() == 2 && &run == subject.runs().back()) {
-      Term was_set = constant(0, 64);
-      for (const Update& old : updates_of(subject.world(), *subject.runs().front(), source)) {
-        const Term kept = old.clean ^ old.dirty;
-        const Term anew =
-            (old.clean ^ substitute(old.clean, old.other_event)) & ~kept & ~substitute(kept, old.other_event);
-        if (old.place != update.place) continue;
-        // Old code that was wrong itself may have cleared, by accident, where only too wide a value reaches.
-        const Term meant =
-            subject.inquiry.plainly_never(is_stale(old)) ? anew : anew & ~model::resize(spill_of(update), anew.width());
-        was_set = was_set | model::ite(old.write->guard, model::resize(meant, 64), constant(0, 64));
-      }
-      if (caller_may_clear) was_set = constant(0, 64);
-      survives = survives & ~model::is_zero(model::resize((written ^ update.clean) & update.field, 64) & was_set);
+    Term surviving = (written ^ update.clean) & update.field;
+    if (!is_paired) {
+      // With no old code to go by, only a field that is never cleared counts.
+      if (!subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update)))) continue;
+    } else if (is_old) {
+      // A value that is too wide for its field is no failure of the old code's to fix.
+      surviving = surviving & ~spill_of(update) & bits_set_anew(subject, update, others);
+    } else {
+      if (is_not_the_patchs(subject, update, others)) continue;
+      // New code may rely on another step to clear what it sets.
+      surviving = surviving & bits_set_anew(subject, update, others);
     }
-    side.plausible = side.plausible | survives;
+    side.plausible = side.plausible | (is_stale(update) & ~model::is_zero(surviving));
   }
   side.explain = [updates](Describer& values, Finding& finding) {
     auto found = std::ranges::find_if(updates, [&](const Update& update) {

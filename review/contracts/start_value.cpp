@@ -41,12 +41,6 @@ Writes writes_of(const Summary& run) {
 
 Term value_of(const Effect& write) { return model::resize(write.arguments.back(), 64); }
 
-bool go_to_one_place(const Effect& a, const Effect& b) {
-  return (a.channel == b.channel || (a.kind == Effect::Kind::device_write && a.kind == b.kind)) &&
-         a.target == b.target &&
-         std::equal(a.arguments.begin(), a.arguments.end() - 1, b.arguments.begin(), b.arguments.end() - 1);
-}
-
 /// The read function finds the driver's state by another way. A field that both use is taken to be the same one.
 Term in_own_terms(World& world, Term width, Term own) {
   const std::vector<Term> own_inputs = value_inputs(own, true);

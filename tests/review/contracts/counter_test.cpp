@@ -127,3 +127,24 @@ TEST_CASE("a read that counts in two ways is undecided") {
                          "local64_add((u32)(now - old), count);"));
   CHECK(find(judgement.findings, "counter.read", Status::undecided) != nullptr);
 }
+
+TEST_CASE("a restart on a bit above those that are counted is held to prev_count") {
+  for (const std::string restart :
+       {"writeq(0, base); local64_set(last, [[0|||now]]);", "[[writeq(0, base);|||]] local64_set(last, 0);"}) {
+    const Judgement judgement = judge_patch(
+        "void read(struct perf_event *event, void *base) { local64_t *last = &event->hw.prev_count;\n"
+        "u64 previous = local64_read(last), now = readq(base);\nif (now >> 47 & 1) { " +
+        restart + " } else local64_set(last, now);\nlocal64_add((now - previous) << 17 >> 17, &event->count); }");
+    CHECK_MESSAGE(find(judgement.findings, "counter.resume", Status::introduced) != nullptr, account_of(judgement));
+  }
+}
+
+TEST_CASE("to scale a wrong difference in another way is no incomplete fix") {
+  const Judgement judgement = judge_patch(
+      "void read(struct perf_event *event, void *base, int unit) { u64 now = readq(base);\n"
+      "s64 delta = (now << 32) - (local64_xchg(&event->hw.prev_count, now) << 32);\n"
+      "local64_add((delta >> 32) << (unit & [[7|||15]]), &event->count); }");
+  const Finding* remains = find(judgement.findings, "counter.read", Status::remains);
+  REQUIRE_MESSAGE(remains != nullptr, account_of(judgement));
+  CHECK_FALSE(remains->outputs_changed);
+}

@@ -61,3 +61,10 @@ TEST_CASE("an event that add refuses is never started") {
   CHECK(is_blamed("33"));
   CHECK_FALSE(is_blamed("32"));
 }
+
+TEST_CASE("that a narrow field can hold 0 does not show that it does") {
+  const Judgement judgement = judge_patch(
+      "struct node { u8 low : 4, high : 4; };\n"
+      "u64 f(struct node *node) { return [[(1ULL << node->high) - 1|||~0ULL >> (64 - node->high)]]; }");
+  CHECK_MESSAGE(find(judgement.findings, "defined.shift", Status::undecided) != nullptr, account_of(judgement));
+}

@@ -134,3 +134,20 @@ TEST_CASE("a field may come to be only tested") {
   CHECK(statuses("field.format", advertising("0-15") + R"(void start(struct perf_event *event) {
     u16 type = event->attr.config; if (type == 0) take(1); else [[if (type == 1)|||]] take(2); })") == "holds");
 }
+
+TEST_CASE("to pick another counter leaves no bit stale") {
+  const Judgement judgement = judge_patch(R"(
+    static void filter(void *base, int kind, int counter) {
+      u32 bits = readl(base);
+      if (counter == 2) bits = kind == 73 ? bits | 1 : bits & ~1;
+      writel(bits, base);
+    }
+    void add(struct perf_event *event, struct item *used, void *base) {
+      int asked = event->attr.config >> 8 & 0xff;
+      filter(base, event->attr.config & 0xff, asked ? asked : [[used->a ? 3 : 2|||used->b ? 2 : 3]]);
+    })");
+  INFO(account_of(judgement));
+  CHECK(judgement.behaviour == Behaviour::changed);
+  CHECK(find(judgement.findings, "field.stale", Status::introduced) == nullptr);
+  CHECK(find(judgement.findings, "field.stale", Status::fixed) == nullptr);
+}

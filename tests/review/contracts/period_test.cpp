@@ -198,3 +198,19 @@ TEST_CASE("arming that is right in another way is not blamed") {
                  "void start(struct perf_event *event) { u64 from = [[1ULL << 63|||0]];\n"
                  "local64_set(&event->hw.prev_count, from); writeq(from, chip_of(event)->base); }");
 }
+
+TEST_CASE("a period that an outside function limits is both saved and written") {
+  const auto breaks = [](const std::string& property, const std::string& saved, const std::string& written) {
+    const Judgement judgement = judge_patch(
+        "void arm(struct perf_event *event) { s64 left = local64_read(&event->hw.period_left); fill(&left);\n"
+        "local64_set(&event->hw.prev_count, [[-left|||" +
+        saved +
+        "]]);\n"
+        "writeq([[-left|||" +
+        written + "]] & chip_of(event)->mask, chip_of(event)->base); }");
+    CHECK_MESSAGE(find(judgement.findings, property, Status::introduced) != nullptr, account_of(judgement));
+  };
+  breaks("period.start", "-event->hw.sample_period", "-left");
+  breaks("period.start", "0", "-left");
+  breaks("period.arming", "-left", "-event->hw.sample_period");
+}

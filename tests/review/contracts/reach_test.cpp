@@ -16,6 +16,7 @@ std::string out_of_reach(const std::string& text) {
   return judgement.differences[0].out_of_reach;
 }
 
+const std::string strange_event = "an event that the driver refuses or sets up otherwise";
 const std::string strange_field = "a field with a value that the driver never gives it";
 
 /// The two sides differ only where `most` is below 16.
@@ -44,14 +45,14 @@ TEST_CASE("a private field holds what its writers give it") {
 
 TEST_CASE("an event has the settings that event_init and add let through") {
   const auto with_limits = [](const std::string& in_init, const std::string& in_add) {
-    return out_of_reach("int init(struct perf_event *event) { return event->attr.config > " + in_init +
-                        " ? -22 : 0; }\n" + "int add(struct perf_event *event) { return event->attr.config > " +
-                        in_add + " ? -22 : 0; }\n" +
-                        "struct pmu pmu = {init, 0, add};\n"
-                        "void start(struct perf_event *event) { take(event->attr.config[[ & 0xff|||]]); }");
+    return out_of_reach(
+        "int init(struct perf_event *event) { return event->attr.config > " + in_init + " ? -22 : 0; }\n" +
+        "int add(struct perf_event *event) { return event->attr.config > " + in_add + " ? -22 : 0; }\n" +
+        "struct pmu pmu = {init, 0, add};\n"
+        "void start(struct perf_event *event) { take(event->attr.config[[ & 0xff|||]]); }\nvoid *hook = start;");
   };
-  CHECK(with_limits("255", "999") == "an event that the driver refuses");
-  CHECK(with_limits("999", "255") == "an event that the driver refuses");
+  CHECK(with_limits("255", "999") == strange_event);
+  CHECK(with_limits("999", "255") == strange_event);
   CHECK(with_limits("256", "999") == "");
 }
 
@@ -61,4 +62,32 @@ TEST_CASE("a counter has 1 to 64 bits") {
   };
   CHECK(with_test(">= 64") == "values that no hardware has");
   CHECK(with_test(">= 63") == "");
+}
+
+TEST_CASE("a test that follows a loop in event_init counts, and a function for other files takes any event") {
+  const std::string driver =
+      "struct item *all;\n"
+      "int init(struct perf_event *event) { for (struct item *p = all; p; p = p->next) if (p->a) return -22;\n"
+      "  return event->attr.config > 255 ? -22 : 0; }\nstruct pmu pmu = {init};\n"
+      "void start(struct perf_event *event) { take(event->attr.config[[ & 0xff|||]]); }\n";
+  CHECK(out_of_reach(driver + "void *hook = start;") == strange_event);
+  CHECK(out_of_reach(driver) == "");
+}
+
+TEST_CASE("a test of one of the event's fields may stand for a test of another") {
+  const auto behaviour_with = [](const std::string& tests) {
+    return judge_patch("void f(struct perf_event *event) { if (" + tests + ") outside(); }").behaviour;
+  };
+  CHECK(behaviour_with("[[event->hw.idx == 31|||event->hw.config == 17]]") == Behaviour::undecided);
+  CHECK(behaviour_with("[[event->hw.idx == 31|||event->hw.config != 17]]") == Behaviour::changed);
+  CHECK(behaviour_with("[[event->hw.idx == 31|||event->hw.idx == 17]]") == Behaviour::changed);
+  CHECK(behaviour_with("[[event->attr.config == 1|||event->attr.config1 == 1]]") == Behaviour::changed);
+}
+
+TEST_CASE("a field that only event_init sets holds what that gives it") {
+  const std::string driver =
+      "int init(struct perf_event *event) { event->hw.config = event->attr.config & 7; return 0; }\n"
+      "void show(struct perf_event *event) { take(event->hw.config[[ & 7|||]]); }\nstruct pmu pmu = {init, show};\n";
+  CHECK(out_of_reach(driver) == strange_event);
+  CHECK(out_of_reach(driver + "void enable(struct perf_event *event) { event->hw.config |= 8; }") == "");
 }

@@ -75,7 +75,7 @@ bool is_set_for_good(const Summary& callback, const std::string& field) {
     return false;
   const std::set<std::string> own = program.reachable(callback.function);
   return std::ranges::all_of(program.functions(), [&](const auto& entry) {
-    return own.contains(entry.first) || !program.field_use(entry.first).written.contains(field);
+    return own.contains(entry.first) || !program.field_use(entry.first).assigned.contains(field);
   });
 }
 

@@ -25,6 +25,7 @@ struct Arming {
   Term written;
   Term saved;
   Term happens;
+  Term saves;
   Term width;
   const Effect* write = nullptr;
   bool limited_outside = false;
@@ -50,13 +51,16 @@ std::optional<Arming> arming_of(const Summary& run, bool width_is_known, const A
   std::erase_if(saves, in_callee);
   std::erase_if(lefts, in_callee);
   if (counts && lefts.size() != 1) return std::nullopt;
-  if (!left || ((saves.empty() || !stores_to(run, count_field).empty()) && !width_is_known)) return std::nullopt;
+  const bool follows_former = former != nullptr && former->limited_outside && is_still_used(former->left, run);
+  if (!left || (((saves.empty() && !follows_former) || !stores_to(run, count_field).empty()) && !width_is_known))
+    return std::nullopt;
   const auto period = access_to(run, period_field);
   Arming arming{.run = &run,
                 .left = run.initially(*left),
                 .period = period ? run.initially(*period) : word_constant(usual_period),
                 .saved = saves.empty() ? Term() : saves.back()->arguments[0],
                 .happens = truth(false),
+                .saves = any_happens(saves),
                 .also_counts = counts};
   // Where an outside call limits the period, what it leaves is the period to arm.
   if (const std::vector<Term> inputs = arming.saved && !counts ? value_inputs(arming.saved) : std::vector<Term>();
@@ -64,8 +68,8 @@ std::optional<Arming> arming_of(const Summary& run, bool width_is_known, const A
     arming.left = inputs[0];
     arming.limited_outside = true;
   }
-  const bool follows_former = former != nullptr && former->limited_outside && is_still_used(former->left, run);
   if (follows_former) {
+    if (!arming.saved) arming.saved = run.initially(*access_to(*former->run, previous_field));
     arming.left = former->left;
     arming.limited_outside = true;
   }
@@ -82,12 +86,27 @@ std::optional<Arming> arming_of(const Summary& run, bool width_is_known, const A
       arming.write = &effect;
     }
   }
+  if (!arming.written && follows_former) {
+    arming.written = former->written;
+    arming.write = former->write;
+  }
   if (!arming.written || arming.left.op() != model::Op::input) return std::nullopt;
   if (counts) {
     arming.left = lefts[0]->arguments[0];
     arming.happens = arming.happens & lefts[0]->guard;
   }
   return arming;
+}
+
+/// What the outside call that limits the period is given. Empty if that is not known.
+Term period_to_limit(const World& world, const Arming& side) {
+  const Input& limited = *world.find(side.left);
+  if (limited.origin != Origin::overwritten) return {};
+  const auto call = std::ranges::find_if(side.run->effects, [&](const Effect& effect) {
+    return effect.kind == Kind::call && std::ranges::count(effect.arguments, limited.address) != 0;
+  });
+  return call == side.run->effects.end() ? Term()
+                                         : side.run->memory->load(call->memory, {limited.address, 8, limited.label});
 }
 
 class ArmingClaims {
@@ -122,6 +141,7 @@ class ArmingClaims {
       found.outputs.push_back(side.saved);
       return found;
     });
+    if (sides_.size() == 2 && sides_.front().limited_outside && sides_.back().limited_outside) compare_limited();
     // A counter that goes on above its overflow bit has all of that range to spare.
     if (facts_.overflow_bit || sides_.back().limited_outside) return;
     claim({"period.headroom", "", "the handler has a quarter of the counter's range or more to read it"},
@@ -135,6 +155,46 @@ class ArmingClaims {
   }
 
  private:
+  /// What start_value.cpp cannot judge, since the period is not known to be one.
+  void compare_limited() {
+    const Arming& before = sides_.front();
+    const Arming& after = sides_.back();
+    const auto as_before = [&](Case side, Term where) {
+      side.applies = premises(before) & where;
+      side.calls = {{before.run}, {after.run}};
+      return side;
+    };
+    if (!go_to_one_place(*before.write, *after.write)) {
+      subject_.cannot_decide("period.start", "the period is written to another place");
+    } else if (!subject_.may_be_done_elsewhere(previous_field)) {
+      claim({"period.start", "both or neither", "prev_count and the counter are set together"},
+            [&](const Arming& side) {
+              Case found = as_before(base(side, "sets the counter", model::resize(side.happens, 64),
+                                          "times, and prev_count", model::resize(side.saves, 64)),
+                                     before.saves);
+              found.fails = side.happens ^ side.saves;
+              return found;
+            });
+    }
+    const Term left = before.run->initially(*access_to(*before.run, left_field));
+    const Term old_asked = period_to_limit(subject_.world(), before);
+    const Term asked = period_to_limit(subject_.world(), after);
+    if (!old_asked || !asked || old_asked == asked) return;
+    const auto is_late = [&](Term period) { return mistimed(word_constant(0) - period, left, before.width); };
+    claim({"period.arming", "before its limit", "the period that is left is what is limited"}, [&](const Arming& side) {
+      const Term own = &side == &before ? old_asked : asked;
+      Arming shown = side;
+      shown.left = left;
+      shown.written = word_constant(0) - own;
+      Case found =
+          as_before(base(shown, "asks for", own, "events, not", left), is_sampling(*before.run) & ~is_late(old_asked));
+      found.fails = is_late(own);
+      found.plausible =
+          truth(std::ranges::all_of(value_inputs(own, true), [&](Term input) { return depends_on(old_asked, input); }));
+      return found;
+    });
+  }
+
   void claim(Claim claim, const std::function<Case(const Arming&)>& state) {
     claim.assumptions = {"Sampling periods are at most 2^62, and a counter that samples has 16 bits or more."};
     if (sides_.size() == 2) claim.before = state(sides_.front());
@@ -192,7 +252,10 @@ class ArmingClaims {
 void state(Subject& subject) {
   const Profile::Counter* counter = subject.setting.profile.counter(subject.name());
   const bool width_is_known = counter != nullptr && counter->facts.overflow_bit;
-  if (!width_is_known && !only_sets_previous(*subject.setting.after, subject.name())) return;
+  const auto arms = [&](const Program* side) {
+    return side != nullptr && side->function(subject.name()) != nullptr && only_sets_previous(*side, subject.name());
+  };
+  if (!width_is_known && !arms(subject.setting.after) && !arms(subject.setting.before)) return;
   std::vector<Arming> sides;
   for (const Summary* run : subject.runs()) {
     const std::optional<Arming> arming = arming_of(*run, width_is_known, sides.empty() ? nullptr : &sides.front());

@@ -11,23 +11,8 @@ namespace {
 
 using model::Op;
 using model::truth;
-using Kind = Effect::Kind;
 
 constexpr const char* high_bits = "prev_count has bits above the counter's width";
-
-Term left_in_counter(const Reading& reading) {
-  Term next = reading.value;
-  for (const Effect& write : reading.run->effects) {
-    const auto reads_it = [&](const Effect& read) {
-      return read.kind == Kind::device_read && &read < &write && read.arguments[0] == write.arguments[0] &&
-             std::ranges::count(reading.sources, read.result) != 0;
-    };
-    if (write.kind == Kind::device_write && std::ranges::any_of(reading.run->effects, reads_it)) {
-      next = model::ite(write.guard, model::resize(write.arguments[1], 64), next);
-    }
-  }
-  return next;
-}
 
 }  // namespace
 
@@ -49,7 +34,7 @@ Term CounterClaims::state() {
     subject_.cannot_decide("counter.read", solver_limit);
     return widths.back();
   }
-  if (!exact.front() && exact.back() && is_widened_to_a_word(widths.back())) {
+  if (!exact.front() && exact.back() && (is_widened_to_a_word(widths.back()) || is_narrowed(widths.back()))) {
     subject_.cannot_decide("counter.width", width_changes);
     return widths.back();
   }
@@ -64,14 +49,26 @@ Term CounterClaims::state() {
     subject_.cannot_decide("counter.read", "what it adds depends on more than two readings that are known as such");
     return widths.back();
   }
+  // An old defect is the same one, by whichever way the counter is now read.
+  const Reading& old_reading = readings_.front();
+  const Term one_counter =
+      exact.front() || (old_reading.sources == readings_.back().sources && old_reading.value.op() != Op::ite)
+          ? truth(true)
+          : model::eq(old_reading.value, readings_.back().value);
   for (const bool too_many : {true, false}) {
     claim({"counter.read", too_many ? "too many" : "too few", "a read adds the events since the last, at every width"},
-          widths, [&](const Reading& reading, Term width) { return miscount(reading, width, too_many); });
+          widths, [&](const Reading& reading, Term width) {
+            Case side = miscount(reading, width, too_many);
+            side.plausible = one_counter;
+            side.outputs[0] = model::ite(one_counter, side.outputs[0], word_constant(0));
+            return side;
+          });
   }
   if (!readings_.back().rearms)
     claim({"counter.resume", "", "the next read starts from this one"}, widths,
           [&](const Reading& reading, Term width) { return resume(reading, width); });
   if (readings_.size() == 2) compare_units(widths.front(), widths.back());
+  if (readings_.size() == 2 && exact.back()) compare_readings(widths.front(), widths.back());
   return widths.back();
 }
 
@@ -105,12 +102,9 @@ std::vector<Term> CounterClaims::masks_of(const Reading& reading) const {
 }
 
 Term CounterClaims::premises(const Reading& reading, Term width) {
-  return premises_of_any_reading(reading, width) & spec::fits(word(reading.value), word(width)).value;
-}
-
-Term CounterClaims::premises_of_any_reading(const Reading& reading, Term width) {
   Term accumulates = truth(false);
   Term given = reading.active & spec::is_counter_width(word(width)).value;
+  if (!restarts()) given = given & spec::fits(word(reading.value), word(width)).value;
   for (const Reading& side : readings_) {
     accumulates = accumulates | side.accumulates;
     for (const Term mask : masks_of(side)) {
@@ -208,30 +202,6 @@ void CounterClaims::rank(const Reading& reading, Term width, Term fails, Finding
     finding.likelihood = Likelihood::after_long_gap;
     finding.conditions = {inquiry_.sometimes(fails) ? "half the counter's range passes between two reads" : high_bits};
   }
-}
-
-Case CounterClaims::resume(const Reading& reading, Term width) {
-  const Term next = left_in_counter(reading);
-  // A driver may restart its counter just when a bit above those that it counts is set.
-  const bool restarts =
-      std::ranges::any_of(readings_, [](const Reading& side) { return left_in_counter(side) != side.value; });
-  const Term again = (next - reading.saved) & spec::highest(word(width)).value;
-  const auto explain = [=, this](Describer& values, Finding& finding) {
-    show_inputs(reading, width, values, finding);
-    add_value(finding.counterexample, "expected", values.show(next));
-    add_value(finding.counterexample, "actual", values.show(reading.saved));
-    finding.summary =
-        fmt::format("reads {} and leaves prev_count at {}: a second read, with no events between, adds {}",
-                    values.show(reading.value), values.show(reading.saved), values.show(again));
-    finding.reproducer =
-        values.program(subject_.name() + ": prev_count after a read", {{"expected", next}, {"actual", reading.saved}});
-  };
-  return {.applies = restarts ? premises_of_any_reading(reading, width) : premises(reading, width),
-          .fails = ~agree(reading.saved, next, width),
-          .outputs = {reading.saved},
-          .calls = {{reading.run, reading.given}},
-          .least = {width, reading.previous, reading.value},
-          .explain = explain};
 }
 
 }  // namespace pmu::review::inline symbolic

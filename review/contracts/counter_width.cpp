@@ -30,6 +30,24 @@ bool CounterClaims::is_widened_to_a_word(Term new_width) {
                             truth(value_inputs(new_width).empty()));
 }
 
+bool CounterClaims::is_narrowed(Term new_width) {
+  const Reading& before = readings_.front();
+  const Term shown = likely_width(before, facts_);
+  return !facts_.width && shown.is_constant() && new_width.is_constant() &&
+         inquiry_.never(~model::ult(new_width, shown) | ~model::ult(shown, width_of_mask(readable_bits(before.value))));
+}
+
+void CounterClaims::compare_readings(Term old_width, Term new_width) {
+  const Reading& before = readings_.front();
+  const Reading& after = readings_.back();
+  if (before.sources.size() < 2 || !std::ranges::is_permutation(before.sources, after.sources)) return;
+  const Term both = premises(before, old_width) & after.active & model::eq(old_width, new_width);
+  if (!inquiry_.never(both & ~agree(before.value, after.value, old_width))) {
+    subject_.cannot_decide(
+        "counter.read", "the reading is put together in another way; only the hardware's manual says which is right");
+  }
+}
+
 void CounterClaims::keep_whole_reading(Term old_width) {
   const Reading& before = readings_.front();
   const Reading& after = readings_.back();

@@ -72,6 +72,15 @@ std::vector<Term> sources_of(Subject& subject, Term value, const std::vector<Ter
   return inputs;
 }
 
+/// If some store saves what is counted, one that saves anything else restarts the counter.
+std::vector<const Effect*> without_restarts(Subject& subject, std::vector<const Effect*> stores,
+                                            const Reading& reading) {
+  const std::vector<Term> counted = sources_of(subject, reading.added, {reading.previous});
+  const auto is_restart = [&](const Effect* store) { return !depends_on_any(store->arguments[0], counted); };
+  if (!std::ranges::all_of(stores, is_restart)) std::erase_if(stores, is_restart);
+  return stores;
+}
+
 /// The unknowns that equal the earlier reading wherever it counts, as the expected value of an exchange does.
 model::Substitution copies_of_previous(Subject& subject, Term updating, Term previous) {
   model::Substitution copies;
@@ -190,11 +199,13 @@ std::optional<Reading> take_apart(Subject& subject, const Summary& run) {
     reading.saved = run.finally(*previous);
     copies = copies_of_previous(subject, updating, reading.previous);
     reading.added = substitute(reading.added, copies);
-    reading.value = stored_reading(stores_to(run, previous_field), reading.previous);
+    reading.value =
+        stored_reading(without_restarts(subject, stores_to(run, previous_field), reading), reading.previous);
     if (reading.value) reading.value = substitute(reading.value, copies);
     // A handler may save where it restarts the counter, which is worked out from the period and is no reading.
     const auto left = access_to(run, left_field);
-    reading.rearms = reading.value && left && depends_on(reading.value, run.initially(*left));
+    reading.rearms = reading.value && left &&
+                     depends_on(stored_reading(stores_to(run, previous_field), reading.previous), run.initially(*left));
   }
   if (!reading.value || reading.rearms) {
     const std::vector<Term> sources = sources_of(subject, reading.added, {reading.previous});

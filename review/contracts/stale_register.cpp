@@ -31,10 +31,10 @@ bool is_any(Source source) { return source >= Source::anything; }
 
 /// A register that is read, changed and written back.
 struct Update {
+  const Effect* read;
   const Effect* write;
   Term place;
   Term written;
-  Term held;
   Term clean;  ///< what is written if it held 0
   Term dirty;  ///< and if it held all ones
   Term field;  ///< the bits that another event would set differently
@@ -50,7 +50,8 @@ model::Substitution other_event_for(World& world, Term written, Source source) {
   }
   model::Substitution other;
   // Where bits are picked by number, neither does a test of the event that picks which.
-  for (const Term term : value_inputs(written, is_any(source) || (source != Source::event && counts.empty()))) {
+  const bool with_tests = source == Source::anything || (source == Source::event_or_its_tests && counts.empty());
+  for (const Term term : value_inputs(written, with_tests)) {
     const Input* input = world.find(term);
     if (input == nullptr || std::ranges::count(counts, term) != 0) continue;
     if (is_any(source) ? input->origin == Origin::device : !is_configuration(input->label->field)) continue;
@@ -113,7 +114,7 @@ std::vector<Update> updates_of(World& world, const Summary& run, Source source) 
       const Term field =
           model::ite(comparable, (clean ^ substitute(clean, other)) & ~(dirty ^ substitute(dirty, other)),
                      constant(0, clean.width()));
-      updates.push_back({&write, place, written, read.result, clean, dirty, field, std::move(other)});
+      updates.push_back({&read, &write, place, written, clean, dirty, field, std::move(other)});
     }
   }
   return updates;
@@ -160,17 +161,18 @@ Term bits_set_anew(Subject& subject, const Update& update, const std::vector<Upd
   return bits;
 }
 
-/// A caller may now clear the field. Or the code that writes is as it was, and could keep a bit before as well.
+/// A caller may now clear the field. Or the function that updates it is as it was, and could keep a bit before as well.
 bool is_not_the_patchs(Subject& subject, const Update& update, const std::vector<Update>& old_updates) {
   const Setting& setting = subject.setting;
   const auto gains_call = [&](const Function* caller) { return setting.gains_call(caller->name); };
   if (std::ranges::any_of(setting.after->callers(subject.name()), gains_call)) return true;
+  const std::string& writer = update.write->function;
   const auto kept_a_bit = [&](const Update& old) {
-    return old.place == update.place && !subject.inquiry.plainly_never(is_stale(old));
+    return old.place == update.place && old.read->function == writer && old.write->function == writer &&
+           !subject.inquiry.plainly_never(is_stale(old));
   };
   const auto is_edited = [&](const std::string& name) { return setting.edits(name); };
-  return update.write->function != subject.name() &&
-         std::ranges::none_of(setting.after->reachable(update.write->function), is_edited) &&
+  return std::ranges::none_of(setting.after->reachable(writer), is_edited) &&
          std::ranges::any_of(old_updates, kept_a_bit);
 }
 
@@ -223,12 +225,12 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
     finding.location = found->write->location;
     finding.counterexample = {
         {"register", found->write->kind == Effect::Kind::assembly ? found->write->shown : values.show(found->place)},
-        {"held", values.show(found->held)}};
-    values.list_inputs({written}, finding.counterexample, {found->held});
+        {"held", values.show(found->read->result)}};
+    values.list_inputs({written}, finding.counterexample, {found->read->result});
     add_value(finding.counterexample, "expected", fmt::format("{:#x}", values(right)));
     add_value(finding.counterexample, "actual", fmt::format("{:#x}", values(written)));
     finding.summary = fmt::format("the register held {:#x}: writes {:#x}, not {:#x}, since the field is not cleared",
-                                  values(found->held), values(written), values(right));
+                                  values(found->read->result), values(written), values(right));
     finding.conditions = {"an earlier event left bits set in the register"};
     finding.reproducer = values.program(finding.summary, {{"expected", right}, {"actual", written}});
   };
@@ -278,7 +280,11 @@ void state(Subject& subject) {
 
 bool concerns(const Program& program, const std::string& function) {
   const Function& facts = *program.function(function);
-  return facts.reads_by_assembly || uses_devices(program, function) || calls_accessors(facts);
+  const auto reads_by_assembly = [&](const std::string& name) {
+    return program.function(name) != nullptr && program.function(name)->reads_by_assembly;
+  };
+  return facts.reads_by_assembly || std::ranges::any_of(facts.callees, reads_by_assembly) ||
+         uses_devices(program, function) || calls_accessors(facts);
 }
 
 }  // namespace

@@ -293,6 +293,10 @@ void state(Subject& subject) {
   };
   if (reads_back(*after) && !reads_back(*before)) return;
   claim_agreement(subject, *before, *after);
+  // There the function's own width, which the arming contract goes by, beats that of the read.
+  if (arms_visibly(old_run))
+    std::erase_if(subject.result.findings, [](const Finding& each) { return each.status == Status::fixed; });
+
   if (arms_visibly(new_run) || !before->reader || !after->reader || before->save == nullptr || after->save == nullptr)
     return;
   subject.claim({.property = "period.headroom",

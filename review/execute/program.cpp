@@ -121,6 +121,8 @@ const FieldUse& Program::field_use(const std::string& function) const {
       if (field.empty()) continue;
       entry->second.named.insert(field);
       if (!llvm::isa<llvm::LoadInst>(instruction)) entry->second.written.insert(field);
+      if (llvm::isa<llvm::StoreInst>(instruction) && llvm::getLoadStorePointerOperand(&instruction) == operand)
+        entry->second.assigned.insert(field);
     }
   }
   return entry->second;

@@ -41,6 +41,7 @@ struct Function {
 struct FieldUse {
   std::set<std::string> named;
   std::set<std::string> written;  ///< or whose address it passes on
+  std::set<std::string> assigned;
 };
 
 struct Global {

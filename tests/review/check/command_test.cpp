@@ -122,6 +122,13 @@ TEST_CASE("code that reads user memory is run") {
   CHECK(report_of(outcome, 1)["behaviour"] == "same");
 }
 
+TEST_CASE("an index that is in range is the same with a guard against speculation") {
+  const std::string diff =
+      kernel_diff("arch/x86/events/msr.c", "cfg = array_index_nospec((unsigned long)cfg, PERF_MSR_EVENT_MAX);", "");
+  CHECK_CONTAINS(pmuproof({"check", "-", "--tree", debian_tree(), "--arch", "x86_64"}, diff).output,
+                 "behaviour is the same");
+}
+
 TEST_CASE("a per-CPU update that stops being safe from interrupts is not the same") {
   const std::string start = read_file(debian_tree() / file);
   const auto behaviour = [&](const std::string& update) {

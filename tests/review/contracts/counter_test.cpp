@@ -148,3 +148,28 @@ TEST_CASE("to scale a wrong difference in another way is no incomplete fix") {
   REQUIRE_MESSAGE(remains != nullptr, account_of(judgement));
   CHECK_FALSE(remains->outputs_changed);
 }
+
+TEST_CASE("what an old defect, or a write that is not known as one, does not show") {
+  const auto check_left_open = [](const std::string& property, const std::string& body) {
+    const Judgement judgement = judge_patch(reader("old = local64_read(saved);\n" + body));
+    INFO(account_of(judgement));
+    for (const Status wrong : {Status::introduced, Status::fixed})
+      CHECK(std::ranges::count(judgement.findings, wrong, &Finding::status) == 0);
+    CHECK(std::ranges::none_of(judgement.findings, &Finding::outputs_changed));
+    CHECK(std::ranges::any_of(judgement.findings, [&](const Finding& each) {
+      return each.property == property && each.status != Status::holds;
+    }));
+  };
+  const std::string saves = "local64_set(saved, now);\n";
+  const std::string signed_delta = "((s64)((now << 16) - (old << 16)) >> 16)";
+  check_left_open("counter.width",
+                  "now = readq(chip->base);" + saves + "local64_add([[|||(u32)]]" + signed_delta + ", count);");
+  check_left_open("counter.read", "now = [[chip->id ? readq(chip->base + 8) : |||]]readq(chip->base);" + saves +
+                                      "local64_add(" + signed_delta + ", count);");
+  check_left_open("counter.read",
+                  "[[u32|||s32]] low = readl(chip->base); now = (u64)readl(chip->base + 4) << 32 | low;" + saves +
+                      "local64_add(now - old, count);");
+  check_left_open("counter.resume",
+                  "now = readq(chip->base);" + saves +
+                      "local64_add(now - old, count);\n[[|||take(chip->mask); local64_set(saved, chip->mask);]]");
+}

@@ -151,3 +151,18 @@ TEST_CASE("to pick another counter leaves no bit stale") {
   CHECK(find(judgement.findings, "field.stale", Status::introduced) == nullptr);
   CHECK(find(judgement.findings, "field.stale", Status::fixed) == nullptr);
 }
+
+TEST_CASE("a field that is no longer cleared is found behind accessors") {
+  for (const std::string accessors :
+       {"static u32 get(void *base) { return readl(base); }\nstatic void put(u32 bits, void *base) { writel(bits, "
+        "base); }\n",
+        "static u32 get(void *base) { u32 bits; asm volatile(\"get %0\" : \"=r\"(bits)); return bits; }\n"
+        "static void put(u32 bits, void *base) { asm volatile(\"put %0\" :: \"r\"(bits)); }\n"}) {
+    const Judgement judgement =
+        judge_patch(accessors +
+                    "void set(void *base, int high, u32 type) {\n"
+                    "u32 mask = high ? 0xff000 : 0xff0, bits = high ? type << 12 | 2 : type << 4 | 1;\n"
+                    "put((get(base)[[ & ~mask|||]]) | bits, base); }");
+    CHECK_MESSAGE(find(judgement.findings, "field.stale", Status::introduced) != nullptr, account_of(judgement));
+  }
+}

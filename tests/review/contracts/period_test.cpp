@@ -199,18 +199,21 @@ TEST_CASE("arming that is right in another way is not blamed") {
                  "local64_set(&event->hw.prev_count, from); writeq(from, chip_of(event)->base); }");
 }
 
-TEST_CASE("a period that an outside function limits is both saved and written") {
-  const auto breaks = [](const std::string& property, const std::string& saved, const std::string& written) {
-    const Judgement judgement = judge_patch(
-        "void arm(struct perf_event *event) { s64 left = local64_read(&event->hw.period_left); fill(&left);\n"
-        "local64_set(&event->hw.prev_count, [[-left|||" +
-        saved +
-        "]]);\n"
-        "writeq([[-left|||" +
-        written + "]] & chip_of(event)->mask, chip_of(event)->base); }");
-    CHECK_MESSAGE(find(judgement.findings, property, Status::introduced) != nullptr, account_of(judgement));
+TEST_CASE("a period that an outside function limits is asked for, saved and written") {
+  const std::string right =
+      "void arm(struct perf_event *event, int often) { s64 left = local64_read(&event->hw.period_left);\n"
+      "if (left < 2) left = 2;\nfill(&left);\nlocal64_set(&event->hw.prev_count, -left);\n"
+      "writeq(-left & chip_of(event)->mask, chip_of(event)->base);\n}";
+  const auto breaks = [&](const std::string& property, const std::string& part, const std::string& wrong) {
+    const Judgement judgement = judge_patch(replaced(right, part, "[[" + part + "|||" + wrong + "]]"));
+    CHECK_MESSAGE(find(judgement.findings, property, Status::introduced) != nullptr, wrong, account_of(judgement));
   };
-  breaks("period.start", "-event->hw.sample_period", "-left");
-  breaks("period.start", "0", "-left");
-  breaks("period.arming", "-left", "-event->hw.sample_period");
+  breaks("period.start", ", -left)", ", -event->hw.sample_period)");
+  breaks("period.start", ", -left)", ", 0)");
+  breaks("period.start", "local64_set(&event->hw.prev_count, -left)", "");
+  breaks("period.start", "local64_set", "if (often) local64_set");
+  breaks("period.start", "writeq", "if (often) writeq");
+  breaks("period.arming", "writeq(-left", "writeq(-event->hw.sample_period");
+  breaks("period.arming", "left < 2", "left > 2");
+  check_unblamed(replaced(right, "left < 2) left = 2", "left < [[2|||3]]) left = [[2|||3]]"));
 }

@@ -87,7 +87,8 @@ TEST_CASE("a test of one of the event's fields may stand for a test of another")
 TEST_CASE("a field that only event_init sets holds what that gives it") {
   const std::string driver =
       "int init(struct perf_event *event) { event->hw.config = event->attr.config & 7; return 0; }\n"
-      "void show(struct perf_event *event) { take(event->hw.config[[ & 7|||]]); }\nstruct pmu pmu = {init, show};\n";
+      "void show(struct perf_event *event) { struct hw_perf_event *hwc = &event->hw; take(hwc->config[[ & 7|||]]); "
+      "}\nstruct pmu pmu = {init, show};\n";
   CHECK(out_of_reach(driver) == strange_event);
   CHECK(out_of_reach(driver + "void enable(struct perf_event *event) { event->hw.config |= 8; }") == "");
 }

@@ -102,8 +102,12 @@ class TokenScan {
   }
 
   void close_bracket() {
-    if (depth_ == 0) is_among_statements_ = false;
-    if (depth_ == 0 || --depth_ != 0 || here().is("]")) return;
+    if (depth_ == 0) {
+      is_among_statements_ = false;
+      return;
+    }
+    --depth_;
+    if (depth_ != 0 || here().is("]")) return;
     if (starts_test(token_at(code_, outermost_ - 1))) {
       start_ = at_ + 1;
     } else {

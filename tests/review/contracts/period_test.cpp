@@ -215,5 +215,9 @@ TEST_CASE("a period that an outside function limits is asked for, saved and writ
   breaks("period.start", "writeq", "if (often) writeq");
   breaks("period.arming", "writeq(-left", "writeq(-event->hw.sample_period");
   breaks("period.arming", "left < 2", "left > 2");
+  check_unblamed(
+      replaced(right, "local64_set(&event->hw.prev_count, -left)", "[[local64_set(&event->hw.prev_count, -left)|||]]") +
+      "\nvoid start(struct perf_event *event) { arm(event, 0); [[|||local64_set(&event->hw.prev_count, "
+      "readq(chip_of(event)->base));]] }");
   check_unblamed(replaced(right, "left < 2) left = 2", "left < [[2|||3]]) left = [[2|||3]]"));
 }

@@ -17,7 +17,11 @@ constexpr const char* high_bits = "prev_count has bits above the counter's width
 }  // namespace
 
 CounterClaims::CounterClaims(Subject& subject, std::vector<Reading> readings, const CounterFacts& facts)
-    : subject_(subject), inquiry_(subject.inquiry), readings_(std::move(readings)), facts_(facts) {}
+    : subject_(subject),
+      inquiry_(subject.inquiry),
+      readings_(std::move(readings)),
+      facts_(facts),
+      restarts_(restarts()) {}
 
 Term CounterClaims::state() {
   std::vector<Term> widths;
@@ -104,7 +108,7 @@ std::vector<Term> CounterClaims::masks_of(const Reading& reading) const {
 Term CounterClaims::premises(const Reading& reading, Term width) {
   Term accumulates = truth(false);
   Term given = reading.active & spec::is_counter_width(word(width)).value;
-  if (!restarts()) given = given & spec::fits(word(reading.value), word(width)).value;
+  if (!restarts_) given = given & spec::fits(word(reading.value), word(width)).value;
   for (const Reading& side : readings_) {
     accumulates = accumulates | side.accumulates;
     for (const Term mask : masks_of(side)) {

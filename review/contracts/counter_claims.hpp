@@ -57,6 +57,7 @@ class CounterClaims {
   Inquiry& inquiry_;
   std::vector<Reading> readings_;
   CounterFacts facts_;
+  bool restarts_;
   std::vector<std::string> assumptions_;
 };
 

@@ -66,7 +66,8 @@ std::map<char, int> left_open(const Shown& shown) {
   return open;
 }
 
-void add_called_statements(const Shown& shown, std::set<std::string>& names) {
+std::set<std::string> called_as_statements(const Shown& shown) {
+  std::set<std::string> names;
   for (const std::vector<Tokens>& stretches : shown.hunks) {
     for (const Tokens& code : stretches) {
       for (std::size_t at = 0; at + 1 < code.size(); ++at) {
@@ -75,6 +76,7 @@ void add_called_statements(const Shown& shown, std::set<std::string>& names) {
       }
     }
   }
+  return names;
 }
 
 /// A hunk whose old side has a fault too may be no code at all, as in the middle of a comment.
@@ -101,8 +103,7 @@ Fault new_syntax_fault(const FileChange& file) {
     if (file.old_path.empty())
       return SyntaxFault{static_cast<unsigned>(file.hunks.front().lines.size()), "its brackets do not pair up"};
   }
-  std::set<std::string> functions;
-  add_called_statements(before, functions);
+  const std::set<std::string> functions = called_as_statements(before);
   return first_new(before, after, [&](TokenSpan code) { return misplaced_token(code, functions); });
 }
 

@@ -11,7 +11,7 @@ namespace pmu::review {
 /// All of a file, just as it is.
 std::string whole_for_back_end(const std::string& ir);
 
-/// Quick trials of a file that was compiled with our models. If all of them build, so does the file without the models.
+/// Quick trials of a file that was compiled with our models. If all build, the file is taken to build without them.
 std::vector<std::string> trials_for_back_end(const std::string& ir, const Rebuild& rebuild);
 
 }  // namespace pmu::review

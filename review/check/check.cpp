@@ -39,26 +39,23 @@ std::set<std::string> busy_files_of(const std::vector<Step>& steps) {
   return busy;
 }
 
-/// Why a file cannot compile after the patch, as far as the hunks show; empty if they show nothing.
-std::string syntax_error(const Patch& code) {
-  for (const FileChange& file : code.files) {
-    if (const auto fault = fragment::new_syntax_fault(file))
-      return printable(
-          fmt::format("{} does not compile after the patch: line {}: {}", file.path(), fault->line, fault->what));
-  }
-  return "";
+void refuse_syntax_fault(const FileChange& file) {
+  if (const auto fault = fragment::new_syntax_fault(file))
+    throw fragment::Malformed(fmt::format("{}:{}: {}", file.path(), fault->line, fault->what));
 }
 
 PatchReport check_mail(Patch code, const MailOnly& options, const Profiles& profiles) {
   Tally tally(code);
   tally.add_other_files();
   std::erase_if(code.files, [](const FileChange& change) { return !is_judged(change.path()); });
-  const std::string error = syntax_error(code);
-  if (error.empty()) {
+  std::string error;
+  try {
+    std::ranges::for_each(code.files, refuse_syntax_fault);
     for (const Judgement& judgement : judge_from_mail(code, options, profiles))
       tally.add(judgement, options.architecture);
     if (!code.files.empty()) tally.assume("The patched files compile.");
-  } else {
+  } catch (const fragment::Malformed& fault) {
+    error = printable(fmt::format("the patched code does not compile: {}", fault.what()));
     tally.add_gap(error);
   }
   PatchReport report = std::move(tally).finish();

@@ -1,5 +1,7 @@
 #include "review/fragment/consensus.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -45,6 +47,26 @@ Lines changed_lines(const Version& version) {
     if (token.changed) lines[version.main.path].insert(token.line);
   }
   return lines;
+}
+
+/// Whether the error is on a changed line, and of a kind that no other choice of stand-ins would cure.
+bool is_patchs_fault(const std::string& error, const Piece& piece) {
+  constexpr std::array kinds{"cannot assign to variable",
+                             "read-only variable is not assignable",
+                             "expression is not assignable",
+                             "redefinition of",
+                             "duplicate case value",
+                             "multiple default labels",
+                             "too few arguments to function call",
+                             "too many arguments to function call"};
+  const Body& main = piece.on(Side::after).main;
+  const auto is_place = [&](const Token& token) {
+    return token.changed && error.starts_with(fmt::format("{}:{}:", main.path, token.line));
+  };
+  // A gap may hide the end of a scope.
+  return !has_gap(piece) && std::ranges::any_of(main.tokens, is_place) &&
+         std::ranges::any_of(kinds,
+                             [&](const char* kind) { return review::contains(error, std::string("error: ") + kind); });
 }
 
 void leave_undecided(Finding& finding, const std::string& reason) {
@@ -95,7 +117,7 @@ class Panel {
   }
 
  private:
-  Unit compile(const std::string& text) const {
+  Unit compile(const std::string& text, Side side) const {
     Compilation compilation =
         compile_standalone({.path = "rebuilt.c",
                             .text = text,
@@ -103,8 +125,11 @@ class Panel {
                             .flags = {"-include", "models/primitives.h", "-w", "-fno-builtin", "-Wno-int-conversion",
                                       "-Wno-incompatible-pointer-types", "-Wno-incompatible-function-pointer-types",
                                       "-Wno-return-mismatch"}});
-    if (!compilation.unit.ir)
-      throw Unreadable("rebuilt with stand-ins, it does not compile: " + first_error(compilation.diagnostics));
+    if (!compilation.unit.ir) {
+      const std::string error = first_error(compilation.diagnostics);
+      if (side == Side::after && is_patchs_fault(error, piece_)) throw Malformed(error);
+      throw Unreadable("rebuilt with stand-ins, it does not compile: " + error);
+    }
     compilation.unit.path = piece_.on(Side::after).main.path;
     return std::move(compilation.unit);
   }
@@ -121,7 +146,8 @@ class Panel {
       if (text != judged) add_once(texts, text);
     }
     std::vector<Unit> units(2 * texts.size());
-    for_each_index(units.size(), [&](std::size_t at) { units[at] = compile(texts[at / 2][at % 2]); });
+    for_each_index(units.size(),
+                   [&](std::size_t at) { units[at] = compile(texts[at / 2][at % 2], both_sides[at % 2]); });
     std::vector<Judgement> judgements(texts.size());
     for_each_index(texts.size(), [&](std::size_t at) {
       judgements[at] = judge({.architecture = architecture_,

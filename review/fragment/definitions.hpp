@@ -18,6 +18,9 @@ class Definitions {
   /// A function, variable, typedef or enumerator by its name, or a type as "struct tag". Null if not shown in full.
   const Item* find(const std::string& name) const;
 
+  /// As any of those, or as a macro.
+  bool has(const std::string& name) const { return macros_.contains(name) || others_.contains(name); }
+
   /// Expands macros here, not in Clang, since the names that they bring in need stand-ins too.
   Tokens expanded(TokenSpan tokens) const;
 

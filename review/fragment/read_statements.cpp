@@ -65,7 +65,10 @@ Body Reader::function(const Item& item, TokenSpan statements) {
   signature(item);
   body_.tokens = definitions_.expanded(statements);
   scopes_.emplace_back();
-  for (at_ = 0; at_ < body_.tokens.size();) statement();
+  for (at_ = 0; at_ < body_.tokens.size();) {
+    is_at_top_level_ = peek().indent == tab_width;
+    statement();
+  }
   return std::move(body_);
 }
 
@@ -127,6 +130,8 @@ void Reader::jump_statement() {
   } else if (keyword.is("goto")) {
     hook(Hook::Kind::jump, first, first + 3, expect_name());
   } else if (loops_ == 0 && (switches_ == 0 || keyword.is("continue"))) {
+    if (keyword.novel && is_at_top_level_)
+      throw Unreadable("'" + keyword.text + "' on line " + std::to_string(keyword.line) + " seems to be in no loop");
     hook(Hook::Kind::jump, first, first + 2, keyword.text);
   }
   expect(";");

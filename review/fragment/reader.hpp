@@ -103,6 +103,7 @@ class Reader {
   unsigned branches_ = 0;
   unsigned loops_ = 0;
   unsigned switches_ = 0;
+  bool is_at_top_level_ = false;  ///< by its indentation, no unseen block holds the outermost statement
   bool in_case_label_ = false;
   bool in_shift_count_ = false;
 };

@@ -201,10 +201,20 @@ class Rebuilder {
     return judgements;
   }
 
+  /// Both sides are rebuilt with one set of declarations, and with all code under an #if.
+  bool errors_are_certain(const std::string& path) const {
+    return std::ranges::all_of(changes_,
+                               [](const Change& change) { return change.item().kind == Item::Kind::function; }) &&
+           std::ranges::count(files_.at(path)[1], Item::Kind::directive, &Item::kind) == 0;
+  }
+
   std::vector<Judgement> answer(const Change& change) const {
     std::vector<Judgement> judgements;
     try {
       judgements = judgements_of(change);
+    } catch (const Malformed& error) {
+      if (errors_are_certain(change.item().path)) throw;
+      return {undecided(change.item().title() + ": it seems not to compile: " + error.what())};
     } catch (const Unreadable& obstacle) {
       return {undecided(change.item().title() + ": " + obstacle.what())};
     }

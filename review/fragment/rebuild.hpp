@@ -16,7 +16,8 @@ struct MailOnly {
 };
 
 /// One judgement for each function, macro or table that the patch changes, and one for each change that cannot be
-/// rebuilt, which is undecided. None if only comments or layout change. The files must be C.
+/// rebuilt, which is undecided. None if only comments or layout change. The files must be C. Throws
+/// `fragment::Malformed`.
 std::vector<Judgement> judge_from_mail(const Patch& patch, const MailOnly& options, const Profiles& profiles);
 
 }  // namespace pmu::review

@@ -45,7 +45,7 @@ class Writer {
     declare_unseen_lines();
     for (const Body& helper : version_.helpers) text_ += "static " + signature(helper, helper.parameters) + ";\n";
     // Unseen lines get to set even what is declared const.
-    text_ += "#define const\n";
+    if (reads_most_) text_ += "#define const\n";
     for (const Body& helper : version_.helpers) {
       text_ += line_mark(helper) + "static " + signature(helper, helper.parameters) + " {";
       copy(helper.tokens);

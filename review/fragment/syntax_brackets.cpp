@@ -100,4 +100,15 @@ class BracketScan {
 
 Fault misplaced_bracket(TokenSpan code) { return BracketScan(code).run(); }
 
+bool parts_braces(TokenSpan code) {
+  std::vector<const Token*> open;
+  for (const Token& token : code) {
+    if (token.is("{")) open.push_back(&token);
+    if (!token.is("}") || open.empty()) continue;
+    if (open.back()->changed != token.changed) return true;
+    open.pop_back();
+  }
+  return false;
+}
+
 }  // namespace pmu::review::fragment

@@ -16,6 +16,11 @@ struct Unreadable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The patched code is no C, whatever the unseen lines hold. The message starts with the place.
+struct Malformed : Unreadable {
+  using Unreadable::Unreadable;
+};
+
 struct Token {
   enum class Kind : std::uint8_t {
     name,

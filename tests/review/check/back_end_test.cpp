@@ -137,5 +137,6 @@ TEST_CASE("with no tree, a fault of syntax is bad input") {
   const auto with = [](const std::string& line) { return "int f(int n)\n{\n\t" + line + "\n\treturn n;\n}\n"; };
   const Outcome outcome = pmuproof({"check", "-"}, diff_of(file, with("n += 1;"), with("n += 2")));
   CHECK(outcome.status == 2);
-  CHECK_CONTAINS(outcome.errors, file + " does not compile after the patch: line 3: ';' is missing after '2'");
+  CHECK_CONTAINS(outcome.errors, "does not compile: " + file + ":3: ';' is missing after '2'");
+  CHECK(pmuproof({"check", "-"}, diff_of(file, with("n += 1;"), with("const int m = 1; m = n;"))).status == 2);
 }

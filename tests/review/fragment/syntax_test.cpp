@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
+
 #include "tests/review/fragment/hunks.hpp"
 
 using namespace pmu::review;
@@ -47,6 +49,59 @@ TEST_CASE("a missing operand, a stray mark and prose are faults") {
   }
 }
 
+TEST_CASE("a statement that lacks a part, or has one too many, is a fault") {
+  for (const auto& [line, fault] :
+       std::map<std::string, std::string>{{"do {\n\ta--;\n} while (a)", "';' is missing after ')'"},
+                                          {"local64_set(cell, 0)", "';' is missing after ')'"},
+                                          {"for (a = 0, a < 3, a++)\n\tb++;", "'for' takes two ';'"},
+                                          {"for (a = 0; a < 3)\n\tb++;", "'for' takes two ';'"},
+                                          {"if (a;)\n\tb++;", "'if' takes no ';'"},
+                                          {"switch (a) {\ncase 1;\n\tbreak;\n}", "'case' lacks its ':'"},
+                                          {"a = b ? 1;", "'?' lacks its ':'"},
+                                          {"a = b ? 1 : ;", "a value is missing"},
+                                          {"a = 1:", "':' follows no '?'"},
+                                          {"if (a)\n\tb = 1;\n\tc = 1;\nelse\n\tb = 2;", "'else' follows no 'if'"},
+                                          {"a = b c;", "an operator is missing"},
+                                          {"a->b. = 1;", "a name is missing after '.'"},
+                                          {"a = GENMASK(7 0);", "an operator is missing"},
+                                          {"local64_set(cell, a +);", "a value is missing"},
+                                          {"local64_set(cell, 0,);", "a value is missing"},
+                                          {"local64_set(cell; 0);", "';' stands inside brackets"},
+                                          {"a = (b + 1;\nc = c + 1);", "';' stands inside brackets"},
+                                          {" * the rest of a comment", "is no C"},
+                                          {"a = 0xfg;", "'0xfg' is no number"},
+                                          {"a = 08;", "'08' is no number"},
+                                          {"a = b \u2013 1;", "a typographic dash"},
+                                          {"/* a */ */", "'*/' ends no comment"},
+                                          {"#defien A 1", "'#defien' is no directive"}}) {
+    CHECK_MESSAGE(contains(fault_in(adding(line)), fault), line, " gives ", fault_in(adding(line)));
+  }
+}
+
+TEST_CASE("a definition that lacks its mark, or has the wrong one, is a fault") {
+  const auto table = [](const std::string& entry) { return " \t.a = 1,\n+\t" + entry + "\n \t.c = 3,\n };\n"; };
+  CHECK(fault_in(table(".b = 2")) == "101: ',' is missing after '2'");
+  CHECK(fault_in(table(".b = 2;")) == "101: ';' stands for a ',' in an initialiser");
+  CHECK(fault_in(table(".b = WITH_COMMA(2)")) == "");
+  CHECK(fault_in("+struct a {\n+\tint b;\n+}\n \n static int c;\n") == "102: ';' is missing after '}'");
+  CHECK(fault_in("+struct a {\n+\tint b;\n+}\n __packed c;\n") == "");
+  CHECK(contains(fault_in("-static int f(void)\n+static int f(void);\n {\n"), "head and its body"));
+}
+
+TEST_CASE("what the compiler refuses, whatever the stand-ins are, is a fault") {
+  for (const std::string line : {"const int a = 1;\na = 2;", "const u64 *a = &mask;\n*a = 2;", "int a = 1;\nint a = 2;",
+                                 "if (mask & 1 = 0)\n\tcount++;", "local64_set(&event->count);",
+                                 "switch (mask) {\ncase 1:\ncase 1:\n\tcount++;\n}"}) {
+    INFO(line);
+    CHECK_THROWS_AS(judged(adding(line)), fragment::Malformed);
+  }
+  CHECK_NOTHROW(judged(adding("const u64 *a = &mask;\na = other;")));
+  CHECK_NOTHROW(judged(adding("#ifdef A\nint a = 1;\n#endif\n#ifndef A\nint a = 2;\n#endif")));
+  CHECK_NOTHROW(judged(" \tconst int a = 1;\n-\ta = 2;\n+\ta = 3;\n \treturn a;\n"));
+  CHECK_NOTHROW(
+      judged("@@ 10\n-int f(int a);\n+int f(int a, int b);\n@@ 30 int g(int a)\n \ta++;\n-\tf(a);\n+\tf(a, 1);\n"));
+}
+
 TEST_CASE("a bracket too many or too few is a fault") {
   CHECK(fault_in(adding("writel(mask, (base + 4);")) == "102: '(' is not closed");
   CHECK(fault_in(adding("writel(mask, base));")) == "102: ')' closes nothing");
@@ -54,6 +109,8 @@ TEST_CASE("a bracket too many or too few is a fault") {
   CHECK(fault_in(adding("if ((a) {\n\tb++;\n}")) == "102: '(' is not closed");
   CHECK(fault_in(adding("if (a) {\n\tb++;")) == "102: '{' is not closed");
   CHECK(fault_in(adding("if (a)\n\tb++;\n}")) == "104: '}' closes nothing");
+
+  CHECK(contains(fault_in(" \tif (a) {\n \t\tb++;\n-\t}\n \t/* the end */\n"), "loses its partner"));
 
   FileChange added = patch_of("@@ 1\n+static int a[] = {\n+\t1,\n").files[0];
   added.old_path.clear();
@@ -78,6 +135,14 @@ TEST_CASE("what a macro or the unseen lines may make right is no fault") {
                                  "a = ({ b; });",
                                  "for (;;)\n\t;",
                                  "a = b ?: c;",
+                                 "a = b ? (c ? 1 : 2) : 3;",
+                                 "for (EACH(a))\n\tb++;",
+                                 "a = 1.5e3 + 0x1p3 + 10ULL + 0b11;",
+                                 "a = SIZE(4K);",
+                                 "int a = 1, b __maybe_unused;",
+                                 "a = min_t(unsigned long, b, c);",
+                                 "a = container_of(b, struct c, d.e);",
+                                 "if (a)\n\tb = 1;\nelse\n\tb = 2;",
                                  "name = \"a\" NAME \"b\";",
                                  "mask = 1\n#ifdef A\n| 2\n#endif\n;",
                                  "#if 0\nthis is not code\n#endif",
@@ -100,7 +165,7 @@ TEST_CASE("code that the patch makes a comment of need not be C") {
 }
 
 TEST_CASE("a slip that could be a macro is undecided") {
-  for (const std::string line : {"elif (a)\n\tmask = 1;", "retrun -EINVAL;", "brek;"}) {
+  for (const std::string line : {"elif (a)\n\tmask = 1;", "retrun -EINVAL;", "brek;", "if (a)\n\tcontinue;"}) {
     INFO(line);
     CHECK(behaviour_of(adding(line)).starts_with("undecided"));
   }

@@ -105,12 +105,25 @@ Term surely_succeeds(const Summary& callback) {
   return succeeds;
 }
 
+Term in_all(const Trials& trials, Term formula) {
+  for (const Term input : model::inputs_of(formula)) {
+    if (model::is_larger(formula, largest_acceptance)) break;
+    const std::vector<Term> values = trials(input);
+    Term in_each = values.empty() ? formula : truth(true);
+    for (const Term value : values) in_each = in_each & model::substitute(formula, {{input, value}});
+    formula = in_each;
+  }
+  return formula;
+}
+
 /// Only the event's settings, and what it sets for good, are taken to be as the callback, which may be null, found
 /// them.
-Term unrefused_by(Inquiry& inquiry, const Setting& setting, const Summary* callback, const Summary& run) {
+Term unrefused_by(Inquiry& inquiry, const Setting& setting, const Summary* callback, const Summary& run,
+                  const Trials& trials = {}) {
   if (callback == nullptr) return truth(true);
   const SetUp set_up = set_up_by(*callback);
-  const Term may_succeed = callback->cut | (model::is_zero(callback->result) & set_up.holds);
+  Term may_succeed = callback->cut | (model::is_zero(callback->result) & set_up.holds);
+  if (trials) may_succeed = in_all(trials, may_succeed);
   if (model::is_larger(may_succeed, largest_acceptance)) return truth(true);
   return carried_over(inquiry.world(), may_succeed, *callback, run, [&](Term input) {
     return !is_setting(inquiry, setting, input) && std::ranges::count(set_up.fields, input) == 0;
@@ -136,7 +149,7 @@ Term accepted_event(Inquiry& inquiry, const Setting& setting, const Summary& run
   return accepted & unrefused_by(inquiry, setting, run_add(inquiry, setting, run), run);
 }
 
-Term unrefused_event(Inquiry& inquiry, const Setting& setting, const Summary& run) {
+Term unrefused_event(Inquiry& inquiry, const Setting& setting, const Summary& run, const Trials& trials) {
   // Another file may hand such a function the event of any driver.
   const auto serves_others = [&](const auto& entry) {
     return entry.second.exported && !entry.second.address_taken &&
@@ -145,8 +158,8 @@ Term unrefused_event(Inquiry& inquiry, const Setting& setting, const Summary& ru
   if (std::ranges::any_of(run.program->functions(), serves_others)) return truth(true);
   const Summary* init = run_earlier(inquiry, run, init_role);
   if (init == nullptr) return truth(true);
-  return unrefused_by(inquiry, setting, init, run) &
-         unrefused_by(inquiry, setting, run_add(inquiry, setting, run), run);
+  return unrefused_by(inquiry, setting, init, run, trials) &
+         unrefused_by(inquiry, setting, run_add(inquiry, setting, run), run, trials);
 }
 
 }  // namespace pmu::review::inline symbolic

@@ -77,7 +77,7 @@ class Trial {
   }
 
   std::optional<Finding> fixed_or_nothing() {
-    const bool fixed = claim_.before && proved(after_) &&
+    const bool fixed = claim_.may_be_fixed && claim_.before && proved(after_) &&
                        shown(*claim_.before, plausible_failure(*claim_.before), claim_.before->calls);
     return fixed ? std::optional(with(Status::fixed)) : std::nullopt;
   }

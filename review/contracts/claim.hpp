@@ -38,6 +38,8 @@ struct Claim {
   /// It says nothing unless the code before the patch satisfies it.
   bool only_if_kept = false;
   std::vector<std::string> assumptions;
+  /// With `only_if_kept`: that the old code fails it shows a fault.
+  bool may_be_fixed = true;
 };
 
 /// A function that plays a role, before and after the patch. Runs are made on demand.

@@ -41,6 +41,13 @@ void state_by_idiom(Subject& subject, const std::vector<Reading>& readings, cons
   subject.claim(std::move(claim));
 }
 
+/// What a counter that reloads itself adds is not judged, but its next read still starts from this one.
+void state_saving(Subject& subject, const std::vector<Reading>& readings) {
+  const auto saves = [](const Reading& reading) { return any_happens(stores_to(*reading.run, previous_field)); };
+  if (!subject.inquiry.never(saves(readings.front()) & readings.back().active & ~saves(readings.back())))
+    subject.cannot_decide("counter.resume", "it no longer saves the reading in prev_count");
+}
+
 void state(Subject& subject) {
   subject.skip_other_reads();
   const Term ends = narrow_retry(subject);
@@ -63,7 +70,10 @@ void state(Subject& subject) {
     }
   }
   CounterFacts facts = subject.counter_facts();
-  if (facts.reloads) return;
+  if (facts.reloads) {
+    if (readings.size() == 2 && readings.front().previous) state_saving(subject, readings);
+    return;
+  }
   if (!readings.back().unclear.empty()) return subject.cannot_decide("counter.read", readings.back().unclear);
   if (readings.size() == 2 && !readings[0].unclear.empty()) readings.erase(readings.begin());
   if (!readings.front().previous || !readings.back().previous) return state_by_idiom(subject, readings, facts);

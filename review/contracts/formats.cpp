@@ -91,8 +91,12 @@ class FieldChange {
     }
     for (const Format& format : is_) {
       const Format neighbour{field.word, format.mask & ~field.mask};
-      if (!has(was_, format) && overlap(format, field) && has(is_, neighbour))
-        return undecided("is now taken together with " + format_text(neighbour) + ", which is also taken apart");
+      if (has(was_, format) || !overlap(format, field)) continue;
+      const std::string together = "is now taken together with " + format_text(neighbour);
+      if (has(is_, neighbour)) return undecided(together + ", which is also taken apart");
+      if (lies_in(field, format) && before_.is_whole_fields(neighbour) && neighbour.mask != 0 &&
+          bits_of(was_, overlap, neighbour) == 0)
+        return undecided(together + ", which is another field");
     }
     return std::nullopt;
   }

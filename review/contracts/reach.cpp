@@ -1,5 +1,7 @@
 #include "review/contracts/reach.hpp"
 
+#include <algorithm>
+
 #include "review/contracts/acceptance.hpp"
 #include "review/contracts/ordinary.hpp"
 #include "review/execute/field_values.hpp"
@@ -7,16 +9,40 @@
 namespace pmu::review::inline symbolic {
 namespace {
 
+using Terms = std::vector<Term>;
+
+/// What the driver gives the field that `term` is read from. Empty if that is not known.
+Terms numbers_given(World& world, const Program& program, Term term) {
+  const Input* input = world.find(term);
+  if (input == nullptr || input->origin != Origin::memory ||
+      term.width() != 8 * (input->label->end - input->label->start))
+    return {};
+  Terms numbers;
+  for (const std::uint64_t value : values_given(program, *input->label))
+    numbers.push_back(model::constant(value, term.width()));
+  return numbers;
+}
+
+/// Likewise for a pointer that `formula` tells the device's kind by.
+Terms addresses_given(World& world, const Program& program, Term term, Term formula) {
+  const Input* input = world.find(term);
+  if (input == nullptr || input->origin != Origin::memory || !input->label->is_pointer) return {};
+  Terms addresses;
+  for (const std::string& name : constants_pointed_to(program, *input->label))
+    addresses.push_back(world.address(world.object(Object::Kind::symbol, name, program.global(name)->size).address));
+  const auto is_tested = [&](Term address) {
+    return std::ranges::count(model::subterms(formula), model::eq(term, address)) != 0;
+  };
+  return std::ranges::any_of(addresses, is_tested) ? addresses : Terms();
+}
+
 Term fields_as_written(World& world, const Program& program, Term formula) {
   Term written = model::truth(true);
   for (const Term term : model::inputs_of(formula)) {
-    const Input* input = world.find(term);
-    if (input == nullptr || input->origin != Origin::memory) continue;
-    const Label& label = *input->label;
-    const std::set<std::uint64_t> values = values_given(program, label);
-    if (values.empty() || term.width() != 8 * (label.end - label.start)) continue;
-    Term is_one = model::truth(false);
-    for (const std::uint64_t value : values) is_one = is_one | model::eq(term, model::constant(value, term.width()));
+    Terms values = numbers_given(world, program, term);
+    if (values.empty()) values = addresses_given(world, program, term, formula);
+    Term is_one = model::truth(values.empty());
+    for (const Term value : values) is_one = is_one | model::eq(term, value);
     written = written & is_one;
   }
   return written;
@@ -41,6 +67,10 @@ std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary
   if (rules_out(fields_as_written(inquiry.world(), *run.program, formula)))
     return "a field with a value that the driver never gives it";
   if (rules_out(unrefused_event(inquiry, setting, run))) return "an event that the driver refuses or sets up otherwise";
+  // Which limit goes with which of the other fields' values is not worked out.
+  const auto limits = [&](Term field) { return numbers_given(inquiry.world(), *run.program, field); };
+  if (rules_out(unrefused_event(inquiry, setting, run, limits)))
+    return "an event that some of the driver's devices refuse";
   return "";
 }
 

@@ -24,7 +24,8 @@ enum class Source : std::uint8_t {
   event,
   event_or_its_tests,
   anything,
-  any_lowest_bit,  ///< the range of a value may be unknown, but this bit surely lies in its field
+  any_lowest_bit,     ///< the range of a value may be unknown, but this bit surely lies in its field
+  any_but_its_place,  ///< one word may hold both the value and the number of its field
 };
 
 bool is_any(Source source) { return source >= Source::anything; }
@@ -41,13 +42,20 @@ struct Update {
   model::Substitution other_event;
 };
 
+std::vector<Term> shift_counts(Term written) {
+  std::vector<Term> counts;
+  for (const Term term : model::subterms(written)) {
+    if ((term.op() == model::Op::shl || term.op() == model::Op::lshr) && !term[1].is_constant())
+      counts.push_back(term[1]);
+  }
+  return counts;
+}
+
 /// An event's number that picks a bit, as in `1 << n`, sets no field.
 model::Substitution other_event_for(World& world, Term written, Source source) {
   std::vector<Term> counts;
-  for (const Term term : model::subterms(written)) {
-    if (term.op() == model::Op::shl || term.op() == model::Op::lshr)
-      std::ranges::copy(value_inputs(term[1]), std::back_inserter(counts));
-  }
+  for (const Term count : source == Source::any_but_its_place ? std::vector<Term>() : shift_counts(written))
+    std::ranges::copy(value_inputs(count), std::back_inserter(counts));
   model::Substitution other;
   // Where bits are picked by number, neither does a test of the event that picks which.
   const bool with_tests = source == Source::anything || (source == Source::event_or_its_tests && counts.empty());
@@ -110,7 +118,9 @@ std::vector<Update> updates_of(World& world, const Summary& run, Source source) 
       model::Substitution other = other_event_for(world, clean, source);
       if (other.empty()) continue;
       // Only an event that writes the same register in the same way counts.
-      const Term comparable = substitute(write.guard, other) & model::eq(place, substitute(place, other));
+      Term comparable = substitute(write.guard, other) & model::eq(place, substitute(place, other));
+      for (const Term count : source == Source::any_but_its_place ? shift_counts(clean) : std::vector<Term>())
+        comparable = comparable & model::eq(count, substitute(count, other));
       const Term field =
           model::ite(comparable, (clean ^ substitute(clean, other)) & ~(dirty ^ substitute(dirty, other)),
                      constant(0, clean.width()));
@@ -273,6 +283,7 @@ void state(Subject& subject) {
   std::vector<Finding>& findings = subject.result.findings;
   if (!paired || !edited) return;
   if (findings.empty()) claim(Source::anything);
+  if (findings.empty()) claim(Source::any_but_its_place);
   if (!findings.empty()) return;
   claim(Source::any_lowest_bit);
   std::erase_if(findings, [](const Finding& each) { return each.status == Status::holds; });  // of one bit only

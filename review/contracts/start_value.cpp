@@ -55,10 +55,10 @@ Term in_own_terms(World& world, Term width, Term own) {
   return model::substitute(width, same);
 }
 
-/// One side's store to prev_count.
+/// One side's stores to prev_count.
 struct Start {
   const Summary* run;
-  const Effect* save;  ///< null if there is none
+  const Effect* save;  ///< the first; null if there is none
   Term saves;
   Term saved;
   Term found;  ///< what prev_count stays where it saves nothing
@@ -114,17 +114,16 @@ Term premises(Subject& subject, const Start& start, Term numbers) {
 }
 
 std::optional<Start> start_of(Subject& subject, const Summary& run, const Access& previous) {
+  if (previous.size != 8) return std::nullopt;
   const auto saves = stores_to(run, previous_field);
-  if (saves.size() > 1 || previous.size != 8) return std::nullopt;
-  const Effect* save = saves.empty() ? nullptr : saves[0];
   const Term found = run.initially(previous);
-  Start start{&run,
-              save,
-              save != nullptr ? save->guard : truth(false),
-              save != nullptr ? save->arguments[0] : found,
-              found,
-              reader_of(subject, *run.program),
-              writes_of(run)};
+  Start start{
+      &run,  saves.empty() ? nullptr : saves[0], any_happens(saves), saves.empty() ? found : saves[0]->arguments[0],
+      found, reader_of(subject, *run.program),   writes_of(run)};
+  for (const Effect* save : saves) {
+    if (save->access.address != previous.address && saves.size() > 1) return std::nullopt;
+    start.saved = model::ite(save->guard, save->arguments[0], start.saved);
+  }
   Term numbers = start.saved;
   for (const Effect* write : start.writes) {
     const auto is_saved = [&](Term input) { return depends_on(start.saved, input); };
@@ -273,6 +272,8 @@ void claim_agreement(Subject& subject, Start before, Start after) {
   const bool can_hold = !only_narrow && subject.inquiry.plainly_never(stops_resuming & ~given.happens) &&
                         before.reader && after.reader && !arms_visibly(*after.run) &&
                         (!has_new_place || subject.inquiry.never(claim.before->applies & after.saves & ~given.happens));
+  // There the function's own width, which the arming contract goes by, beats that of the read.
+  claim.may_be_fixed = !arms_visibly(*before.run);
   if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
     subject.claim(std::move(claim));
 }
@@ -293,9 +294,6 @@ void state(Subject& subject) {
   };
   if (reads_back(*after) && !reads_back(*before)) return;
   claim_agreement(subject, *before, *after);
-  // There the function's own width, which the arming contract goes by, beats that of the read.
-  if (arms_visibly(old_run))
-    std::erase_if(subject.result.findings, [](const Finding& each) { return each.status == Status::fixed; });
 
   if (arms_visibly(new_run) || !before->reader || !after->reader || before->save == nullptr || after->save == nullptr)
     return;

@@ -173,3 +173,13 @@ TEST_CASE("what an old defect, or a write that is not known as one, does not sho
                   "now = readq(chip->base);" + saves +
                       "local64_add(now - old, count);\n[[|||take(chip->mask); local64_set(saved, chip->mask);]]");
 }
+
+TEST_CASE("a counter that reloads itself still has its reading saved") {
+  const auto is_doubted = [](const std::string& body) {
+    const Judgement judgement = judge_patch(reader("old = local64_read(saved); now = readq(chip->base);\n" + body),
+                                            "[[counter]]\nreloads = true\nsource = \"the manual\"\n");
+    return find(judgement.findings, "counter.resume", Status::undecided) != nullptr;
+  };
+  CHECK(is_doubted("[[local64_set(saved, now);|||]] local64_add(now - old + 64, count);"));
+  CHECK_FALSE(is_doubted("local64_set(saved, now); local64_add(now - old + [[64|||32]], count);"));
+}

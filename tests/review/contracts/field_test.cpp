@@ -166,3 +166,22 @@ TEST_CASE("a field that is no longer cleared is found behind accessors") {
     CHECK_MESSAGE(find(judgement.findings, "field.stale", Status::introduced) != nullptr, account_of(judgement));
   }
 }
+
+TEST_CASE("a field stays cleared where one word gives both its number and its value") {
+  const auto with_mask = [](const std::string& mask) {
+    return statuses("field.stale",
+                    "void set(void *base, u32 word) { u32 low = (word & 3) * 8;\n"
+                    "writel((readl(base) & ~(" +
+                        mask + ")) | (word >> 4 & 0xff) << low, base); }");
+  };
+  CHECK(with_mask("[[0xff|||0]] << low") == "introduced");
+  CHECK(with_mask("0xff << [[low|||(word & 3)]]") == "introduced");
+  CHECK(with_mask("[[0xff << low|||0xff << low | 0xffU << 24]]") == "holds");
+}
+
+TEST_CASE("a field that comes to take in its neighbour does not hold") {
+  CHECK(statuses("field.format",
+                 advertising("0-15") +
+                     "u64 limit(struct perf_event *event) { return event->attr.config & [[0xffff|||0x1ffff]]; }") ==
+        "undecided");
+}

@@ -145,6 +145,9 @@ TEST_CASE("a start value is compared with what goes to the counter, and to no ot
     CHECK_FALSE(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base + 8);", others));
   }
   CHECK(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base);", read));
+  const std::string unless_stuck = "; u64 now = readq(chip->base); if (now == 5) local64_set(saved, now);";
+  CHECK(is_blamed("local64_set(saved, [[64|||0]]); writeq(64, chip->base)" + unless_stuck, read));
+  CHECK_FALSE(is_blamed("local64_set(saved, [[64|||32]]); writeq([[64|||32]], chip->base)" + unless_stuck, read));
   CHECK(is_blamed("[[local64_set(saved, from);|||]] writeq(from, chip->base);", read));
   CHECK(is_blamed("local64_set(saved, from); [[writeq(from, chip->base);|||]]", read));
   CHECK(is_blamed("[[|||if (chip->id)]] local64_set(saved, from); writeq(from, chip->base);", read));

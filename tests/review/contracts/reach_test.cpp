@@ -43,6 +43,53 @@ TEST_CASE("a private field holds what its writers give it") {
   }
 }
 
+TEST_CASE("a private field of an allocated struct holds what is stored or copied there") {
+  const auto with_probe = [](const std::string& body, const std::string& test = "[[== 3|||>= 3]]") {
+    return out_of_reach(
+        "struct kind { int id; };\nconst struct kind kinds[] = {{2}, {3}};\nstruct unit { int version; };\n"
+        "void probe(struct unit *unit, const struct kind *kind, int n) { " +
+        body +
+        " }\n"
+        "int is_new(struct unit *unit) { return unit->version " +
+        test + "; }");
+  };
+  for (const std::string body :
+       {"unit->version = 3;", "unit->version = n ? 2 : 3;", "int id = kind->id; unit->version = id;"})
+    CHECK_MESSAGE(with_probe(body) == strange_field, body);
+  for (const std::string body :
+       {"unit->version = n ? 4 : 3;", "unit->version = n ? n : 3;", "unit->version = kind->id + 1;", ""})
+    CHECK_MESSAGE(with_probe(body) == "", body);
+  CHECK(with_probe("if (n) unit->version = 1;", "[[== 1|||<= 1]]") == "");
+  CHECK(with_probe("if (n) unit->version |= 4;", "[[== 4|||<= 4]]") == "");
+}
+
+TEST_CASE("a private pointer that tells the kind of device points to one of the kinds") {
+  const auto with_kinds = [](const std::string& more) {
+    return out_of_reach(
+        "struct kind { int id; };\nstatic const struct kind one = {1}, two = {2};\n"
+        "struct unit { const struct kind *kind; };\nconst void *kinds[] = {&one, &two};\n"
+        "int is_two(struct unit *unit) { return unit->kind [[== &two|||!= &one]]; }\n" +
+        more);
+  };
+  CHECK(with_kinds("") == strange_field);
+  CHECK(with_kinds("static const struct kind three = {3};\nconst void *third = &three;") == "");
+}
+
+TEST_CASE("an event that only some devices accept may not be one for the device that shows the difference") {
+  const auto with_limit = [](const std::string& limit) {
+    return out_of_reach(
+        "struct unit { u64 events, mask; } *unit;\n"
+        "void probe(int n) { if (n) { unit->events = " +
+        limit +
+        "; unit->mask = 15; } else { unit->events = 256; unit->mask = 255; } }\n"
+        "int init(struct perf_event *event) { return event->attr.config >= unit->events ? -22 : 0; }\n"
+        "void start(struct perf_event *event) { take(event->attr.config[[ & unit->mask|||]]); }\n"
+        "struct pmu pmu = {init, start};");
+  };
+  CHECK(with_limit("16") == "an event that some of the driver's devices refuse");
+  CHECK(with_limit("17") == "");
+}
+
 TEST_CASE("an event has the settings that event_init and add let through") {
   const auto with_limits = [](const std::string& in_init, const std::string& in_add) {
     return out_of_reach(

@@ -1,5 +1,7 @@
 #include "review/fragment/assemble.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "review/fragment/mend.hpp"
@@ -41,6 +43,24 @@ void agree_on_result(Piece& piece) {
     if ((*result)->is(Shape::Kind::unknown) && (is_void || !returns)) *result = &piece.shapes.scalar("void");
   }
   piece.shapes.unify(*before, *after);
+}
+
+/// One that the old code lacks as well may come from a macro.
+void require_labels(const Piece& piece) {
+  const auto is_lost = [](const Body& body, const std::string& label) {
+    return std::ranges::count(body.hooks, label, &Hook::name) != 0 && !contains(body.labels, label);
+  };
+  const Body& before = piece.on(Side::before).main;
+  const Body& main = piece.on(Side::after).main;
+  for (const Hook& hook : main.hooks) {
+    if (hook.kind != Hook::Kind::jump || !main.tokens[hook.first].is("goto") || !is_lost(main, hook.name) ||
+        is_lost(before, hook.name))
+      continue;
+    if (piece.whole)
+      throw Malformed(fmt::format("{}:{}: there is no label {}", main.path, main.tokens[hook.first].line, hook.name));
+    if (contains(before.labels, hook.name))
+      throw Unreadable("the label " + hook.name + " goes, and a jump to it stays");
+  }
 }
 
 bool is_only_tested(TokenSpan tokens, std::size_t at) {
@@ -97,10 +117,16 @@ std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Sur
     append(statements, shown.first(shown.size() - 1));
     append(statements, made_up(around.below, shown.back()));
     statements.push_back(shown.back());
-    read_function(*piece, side, definitions[index], *items[index], statements);
+    try {
+      read_function(*piece, side, definitions[index], *items[index], statements);
+    } catch (const Malformed& fault) {
+      if (side == Side::after) throw;
+      throw Unreadable(std::string("before the patch, ") + fault.what());
+    }
     piece->on(side).read_later = std::move(mended[index].read_later);
     std::ranges::copy_if(statements, std::back_inserter(piece->on(side).novel), &Token::novel);
   }
+  require_labels(*piece);
   agree_on_result(*piece);
   piece->shapes.settle();
   find_flags(*piece);

@@ -63,8 +63,10 @@ bool is_patchs_fault(const std::string& error, const Piece& piece) {
   const auto is_place = [&](const Token& token) {
     return token.changed && error.starts_with(fmt::format("{}:{}:", main.path, token.line));
   };
+  const bool has_unknown_case =
+      std::ranges::any_of(piece.symbols, [](const Symbol& each) { return each.stand_in && each.in_case_label; });
   // A gap may hide the end of a scope.
-  return !has_gap(piece) && std::ranges::any_of(main.tokens, is_place) &&
+  return !has_gap(piece) && !has_unknown_case && std::ranges::any_of(main.tokens, is_place) &&
          std::ranges::any_of(kinds,
                              [&](const char* kind) { return review::contains(error, std::string("error: ") + kind); });
 }
@@ -117,7 +119,7 @@ class Panel {
   }
 
  private:
-  Unit compile(const std::string& text, Side side) const {
+  Unit compile(const std::string& text, bool may_blame) const {
     Compilation compilation =
         compile_standalone({.path = "rebuilt.c",
                             .text = text,
@@ -127,7 +129,7 @@ class Panel {
                                       "-Wno-return-mismatch"}});
     if (!compilation.unit.ir) {
       const std::string error = first_error(compilation.diagnostics);
-      if (side == Side::after && is_patchs_fault(error, piece_)) throw Malformed(error);
+      if (may_blame && is_patchs_fault(error, piece_)) throw Malformed(error);
       throw Unreadable("rebuilt with stand-ins, it does not compile: " + error);
     }
     compilation.unit.path = piece_.on(Side::after).main.path;
@@ -145,9 +147,10 @@ class Panel {
       Sources text = sources(reading, guess);
       if (text != judged) add_once(texts, text);
     }
+    // An error that only a later guess brings is that guess's.
     std::vector<Unit> units(2 * texts.size());
     for_each_index(units.size(),
-                   [&](std::size_t at) { units[at] = compile(texts[at / 2][at % 2], both_sides[at % 2]); });
+                   [&](std::size_t at) { units[at] = compile(texts[at / 2][at % 2], at == 1 && judged[0].empty()); });
     std::vector<Judgement> judgements(texts.size());
     for_each_index(texts.size(), [&](std::size_t at) {
       judgements[at] = judge({.architecture = architecture_,

@@ -66,6 +66,7 @@ struct Body {
   std::string path;
   Shape* result = nullptr;
   std::vector<Shape::Member> parameters;
+  bool variadic = false;
   Tokens tokens;  ///< with macros expanded
   std::vector<Hook> hooks;
   Tokens labels;

@@ -183,7 +183,8 @@ Shape& Reader::suffixes(Shape& base) {
   if (peek().is("void") && peek(1).is(")")) next();
   while (!accept(")")) {
     function.variadic = accept("...");
-    if (!function.variadic) function.members.push_back(declarator(specifiers()));
+    const bool is_const = peek().is("const") && peek(1).is("struct");
+    if (!function.variadic) function.members.emplace_back(declarator(specifiers())).is_const = is_const;
     accept(",");
   }
   return function;
@@ -196,6 +197,8 @@ void Reader::declaration() {
     const Token& start = peek();
     const Shape::Member declared = declarator(base);
     if (declared.name.empty()) fail();
+    if (start.novel && scopes_.size() == 2 && is_at_top_level_ && scopes_[0].contains(declared.name))
+      refuse(start, declared.name + " is a parameter, and is declared again");
     if (takes_initialisers_type) {
       expect("=");
       scopes_.back()[declared.name] = assignment().shape;
@@ -254,6 +257,7 @@ void Reader::signature(const Item& item) {
     return;
   }
   body_.result = function->target;
+  body_.variadic = function->variadic;
   for (const Shape::Member& parameter : function->members) {
     if (parameter.name.empty()) continue;
     body_.parameters.push_back(parameter);

@@ -252,6 +252,12 @@ Reader::Value Reader::call(const Value& function) {
   return {.shape = called.target, .symbol = symbol};
 }
 
+Reader::Value Reader::bare_call() {
+  const Value function = name();
+  expect("(");
+  return call(function);
+}
+
 Reader::Value Reader::name() {
   const Token& token = next();
   if (Shape* shape = local(token.text)) return {.shape = shape, .use = note(Use::Kind::variable, token, false)};

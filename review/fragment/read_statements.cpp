@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "review/fragment/reader.hpp"
 #include "review/system/text.hpp"
 
@@ -44,6 +46,11 @@ void Reader::fail() const {
                           : "'" + peek().text + "' on line " + std::to_string(peek().line) + " is not understood");
 }
 
+void Reader::refuse(const Token& token, const std::string& what) const {
+  if (is_all_shown_) throw Malformed(fmt::format("{}:{}: {}", body_.path, token.line, what));
+  throw Unreadable(fmt::format("on line {}, it seems that {}", token.line, what));
+}
+
 Reader Reader::reader_of(const Item& item, TokenSpan tokens) const {
   Reader reader(piece_, version_, definitions_, nesting_);
   reader.in_helper_ = true;
@@ -63,6 +70,7 @@ Body Reader::function(const Item& item, TokenSpan statements) {
   body_.name = item.name.empty() ? nameless_function : item.name;
   body_.path = item.path;
   signature(item);
+  is_all_shown_ = item.has_signature && item.has_start && item.body.size() == 1;
   body_.tokens = definitions_.expanded(statements);
   scopes_.emplace_back();
   for (at_ = 0; at_ < body_.tokens.size();) {
@@ -120,8 +128,9 @@ void Reader::jump_statement() {
       body_.result = &shapes_.scalar("void");
     } else {
       const Token& start = peek();
-      if (start.novel && start.kind == Token::Kind::number && body_.result->root().spelling == "void")
-        throw Unreadable("line " + std::to_string(start.line) + " returns a value, and the function has none");
+      const bool is_value = start.kind == Token::Kind::number || start.is("-") || (start.is_name() && peek(1).is(";"));
+      if (start.novel && is_value && body_.result->root().spelling == "void")
+        refuse(start, "a void function returns a value");
       Shape& returned = *expression().shape;
       if (returned.root().spelling == "_Bool" && !start.changed) shapes_.unify(*body_.result, returned);
       shapes_.liken(*body_.result, returned);
@@ -130,8 +139,7 @@ void Reader::jump_statement() {
   } else if (keyword.is("goto")) {
     hook(Hook::Kind::jump, first, first + 3, expect_name());
   } else if (loops_ == 0 && (switches_ == 0 || keyword.is("continue"))) {
-    if (keyword.novel && is_at_top_level_)
-      throw Unreadable("'" + keyword.text + "' on line " + std::to_string(keyword.line) + " seems to be in no loop");
+    if (keyword.novel && is_at_top_level_) refuse(keyword, "'" + keyword.text + "' is in no loop");
     hook(Hook::Kind::jump, first, first + 2, keyword.text);
   }
   expect(";");
@@ -152,7 +160,11 @@ Reader::Value Reader::expression_statement() {
   if (start.novel && start.is_name() && peek(1).is_any({"-", "+", "&", "*", ";"}) && local(start.text) == nullptr &&
       !token_at(body_.tokens, find_outside_brackets(body_.tokens, at_, {";"}) + 2).is(")"))
     throw Unreadable("the statement on line " + std::to_string(start.line) + " does nothing");
-  const Value value = expression();
+  // The body of such a macro may start with what would also go on with its value.
+  const Token& after_call = token_at(body_.tokens, closing(body_.tokens, at_ + 1) + 1);
+  const bool heads_body = start.is_name() && peek(1).is("(") && after_call.is_any({"*", "(", "++", "--"}) &&
+                          after_call.starts_line && after_call.indent > start.indent;
+  const Value value = heads_body ? bare_call() : expression();
   if (value.symbol != nullptr) value.symbol->acts = true;
   if (value.symbol == nullptr || value.symbol->kind != Symbol::Kind::function || peek().is(";")) {
     expect(";");

@@ -41,6 +41,8 @@ class Reader {
   void expect(std::string_view text);
   std::string expect_name();
   [[noreturn]] void fail() const;
+  /// For what is wrong if the function is the one that it seems to be.
+  [[noreturn]] void refuse(const Token& token, const std::string& what) const;
   Reader reader_of(const Item& item, TokenSpan tokens) const;
 
   // Names and declarations.
@@ -74,6 +76,8 @@ class Reader {
   Value name();
   Value member(Shape& record);
   Value call(const Value& function);
+  /// Without what may follow it.
+  Value bare_call();
   Shape& record_behind(Shape& pointer);
   void assign(const Token& operation, const Value& target, const Value& source);
   void note_write(const Value& target, bool updates);
@@ -97,6 +101,7 @@ class Reader {
   const Definitions& definitions_;
   unsigned nesting_;
   bool in_helper_ = false;
+  bool is_all_shown_ = false;  ///< from the signature up to here
   Body body_;
   std::size_t at_ = 0;
   std::vector<std::map<std::string, Shape*>> scopes_{1};

@@ -20,7 +20,8 @@ struct Shape {
   struct Member {
     std::string name;  ///< empty for an anonymous struct or union, or a parameter
     Shape* shape = nullptr;
-    std::string bits;  ///< of a bit-field
+    std::string bits;       ///< of a bit-field
+    bool is_const = false;  ///< a parameter that is, or leads to, a constant struct
   };
 
   Kind kind = Kind::unknown;

@@ -43,9 +43,9 @@ class Writer {
     declare_types();
     for (const Symbol& symbol : piece_.symbols) declare(symbol);
     declare_unseen_lines();
-    for (const Body& helper : version_.helpers) text_ += "static " + signature(helper, helper.parameters) + ";\n";
     // Unseen lines get to set even what is declared const.
     if (reads_most_) text_ += "#define const\n";
+    for (const Body& helper : version_.helpers) text_ += "static " + signature(helper, helper.parameters) + ";\n";
     for (const Body& helper : version_.helpers) {
       text_ += line_mark(helper) + "static " + signature(helper, helper.parameters) + " {";
       copy(helper.tokens);
@@ -57,7 +57,7 @@ class Writer {
 
  private:
   std::string signature(const Body& body, const std::vector<Shape::Member>& parameters) const {
-    return types_.declare_function(*body.result, body.name, parameters);
+    return types_.declare_function(*body.result, body.name, parameters, body.variadic);
   }
 
   std::string line_mark(const Body& body) {

@@ -65,6 +65,11 @@ void weigh_spellings(const Piece& piece, const Version& version, Doubts& doubts)
     if (version.novel[at].is("true") && token_at(version.novel, at - 1).is_any({"==", "!="}))
       doubts.of_change.emplace_back("what is compared with true may be a bool");
   }
+  const auto ends_with_inner_block = [](const Token& token) {
+    return token.is_any({"guard", "__free", "CLASS"}) && token.indent > tab_width;
+  };
+  if (std::ranges::any_of(tokens, ends_with_inner_block))
+    doubts.of_sameness.emplace_back("something is released where its block ends, and its definition is needed");
   if (jumps_before_unseen_end(version.main))
     doubts.of_change.emplace_back("the head of the block that a break or continue leaves is needed");
 }

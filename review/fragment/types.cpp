@@ -47,7 +47,8 @@ std::string TypePrinter::declare_function(const Shape& result, const std::string
                                           const std::vector<Shape::Member>& parameters, bool variadic) const {
   std::string list;
   for (const Shape::Member& parameter : parameters) {
-    list += (list.empty() ? "" : ", ") + declare(*parameter.shape, parameter.name);
+    list += std::string(list.empty() ? "" : ", ") + (parameter.is_const ? "const " : "") +
+            declare(*parameter.shape, parameter.name);
   }
   if (list.empty() != variadic) list += variadic ? ", ..." : "void";
   return declare(result, name + "(" + list + ")");
@@ -55,7 +56,7 @@ std::string TypePrinter::declare_function(const Shape& result, const std::string
 
 std::string TypePrinter::members(const Shape& record) const {
   std::string text = record.members.empty() ? " char unseen_members;" : "";
-  for (const auto& [name, shape, bits] : record.members) {
+  for (const auto& [name, shape, bits, is_const] : record.members) {
     if (name.empty() && shape->is(Kind::record)) {
       text += (shape->is_union ? " union " : " struct ") + members(shape->root()) + ";";
     } else {

@@ -95,11 +95,40 @@ TEST_CASE("what the compiler refuses, whatever the stand-ins are, is a fault") {
     INFO(line);
     CHECK_THROWS_AS(judged(adding(line)), fragment::Malformed);
   }
-  CHECK_NOTHROW(judged(adding("const u64 *a = &mask;\na = other;")));
+  for (const std::string line : {"const u64 *a = &mask;\na = other;", "for_each_cpu(a)\n\t*slot(a) = 0;",
+                                 "for_each_cpu(a)\n\t(*b)++;", "switch (mask) {\ncase A + 1:\ncase B:\n\tcount++;\n}",
+                                 "switch (mask) {\ncase 0x100000001ULL:\ncase 1:\n\tcount++;\n}"}) {
+    INFO(line);
+    CHECK_NOTHROW(judged(adding(line)));
+  }
+  CHECK_NOTHROW(
+      judged("+static void say(const char *text, ...)\n+{\n+}\n+\n void f(void)\n {\n+\tsay(\"a\", 1);\n }\n"));
   CHECK_NOTHROW(judged(adding("#ifdef A\nint a = 1;\n#endif\n#ifndef A\nint a = 2;\n#endif")));
   CHECK_NOTHROW(judged(" \tconst int a = 1;\n-\ta = 2;\n+\ta = 3;\n \treturn a;\n"));
   CHECK_NOTHROW(
       judged("@@ 10\n-int f(int a);\n+int f(int a, int b);\n@@ 30 int g(int a)\n \ta++;\n-\tf(a);\n+\tf(a, 1);\n"));
+}
+
+TEST_CASE("a function that is shown from its start is held to its signature and its labels") {
+  const auto with = [](const std::string& lines) {
+    return " void f(const struct perf_event *event, int idx)\n {\n" + lines + " \tg(idx);\n }\n";
+  };
+  for (const std::string lines :
+       {"+\tint idx = 1;\n", "+\tevent->hw.idx = 0;\n", "+\tgoto out;\n", " \tgoto out;\n-out:\n",
+        "+\tif (idx)\n+\t\treturn -EINVAL;\n", "+\tif (idx)\n+\t\tcontinue;\n"}) {
+    INFO(lines);
+    CHECK_THROWS_AS(judged(with(lines)), fragment::Malformed);
+  }
+  for (const std::string lines : {"-\tint idx = 1;\n", "+\tevent->pmu->type = 0;\n", "+\tgoto out;\n+out:\n",
+                                  "+\t{\n+\t\tint idx = 1;\n+\t}\n"}) {
+    INFO(lines);
+    CHECK_NOTHROW(judged(with(lines)));
+  }
+}
+
+TEST_CASE("a lock that is held to the end of a block is not the same in another block") {
+  CHECK(behaviour_of(" \tg();\n-\tguard(mutex)(&lock);\n+\t{\n+\t\tguard(mutex)(&lock);\n+\t}\n \tpmu->a = 1;\n")
+            .starts_with("undecided"));
 }
 
 TEST_CASE("a bracket too many or too few is a fault") {
@@ -172,6 +201,7 @@ TEST_CASE("a slip that could be a macro is undecided") {
   CHECK(behaviour_of("@@ 10 static void f(int a)\n \tg();\n+\tif (a)\n+\t\treturn 0;\n \tg();\n")
             .starts_with("undecided"));
   CHECK(judged(" \t// code\n+\t/ * a comment */\n \treturn mask;\n").verdict == Verdict::undecided);
+  CHECK(contains(behaviour_of(" \tif (a)\n \t\tgoto out;\n \tg();\n-out:\n \treturn a;\n"), "a jump to it stays"));
   CHECK(contains(behaviour_of(adding("unknown(a)")), "no ';' follows the call on line 102"));
 }
 

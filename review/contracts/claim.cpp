@@ -205,8 +205,10 @@ CounterFacts Subject::counter_facts() {
 }
 
 bool Subject::may_be_done_elsewhere(const std::string& field) const {
+  const std::set<std::string> own = setting.after->reachable(name());
   const auto is_changed = [&](const auto& entry) {
-    return entry.first != name() && (setting.edits(entry.first) || setting.before->function(entry.first) == nullptr);
+    return !own.contains(entry.first) &&
+           (setting.edits(entry.first) || setting.before->function(entry.first) == nullptr);
   };
   const auto stores = [&](const Function* caller) {
     return setting.after->field_use(caller->name).written.contains(field);

@@ -10,7 +10,7 @@ namespace pmu::review::inline symbolic {
 namespace {
 
 /// `dropped` is the period that only the old code stores, if the driver still needs that done here.
-std::optional<Case> state_case(const Summary& run, const std::optional<Access>& dropped) {
+std::optional<Case> state_case(const Summary& run, const std::optional<Access>& dropped, std::uint64_t fewest_events) {
   const auto counts = stores_to(run, count_field);
   const auto lefts = stores_to(run, left_field);
   // A function that stores no period may leave that to another, or not sample at all.
@@ -35,7 +35,8 @@ std::optional<Case> state_case(const Summary& run, const std::optional<Access>& 
   const Term stores = lefts.empty() ? any_happens(counts) : any_happens(lefts);
   // Once the period is over, a read may start the next.
   const Term within_period = in_range(run.initially(left), 1, longest_period) & model::ult(added, run.initially(left));
-  return Case{.applies = run.returns & ~run.trapped() & is_sampling(run) & within_period,
+  return Case{.applies = run.returns & ~run.trapped() & is_sampling(run) & within_period &
+                         model::ule(word_constant(fewest_events), added),
               .fails = model::ne(actual, expected),
               // Other code may keep the period of the events that this read passes over.
               .plausible = stores,
@@ -72,10 +73,13 @@ void state(Subject& subject) {
   std::optional<Access> dropped;
   if (!old_stores.empty() && stores_to(*subject.runs().back(), left_field).empty() && still_needs_countdown(subject))
     dropped = old_stores[0]->access;
-  subject.claim({.property = "period.countdown",
-                 .meaning = "a read takes the events that it counts off period_left",
-                 .only_if_kept = true},
-                [&](const Summary& run) { return state_case(run, dropped); });
+  // A handler may treat an interrupt with no events apart.
+  for (std::uint64_t fewest_events = 0; fewest_events <= 1 && subject.result.findings.empty(); ++fewest_events) {
+    subject.claim({.property = "period.countdown",
+                   .meaning = "a read takes the events that it counts off period_left",
+                   .only_if_kept = true},
+                  [&](const Summary& run) { return state_case(run, dropped, fewest_events); });
+  }
 }
 
 bool concerns(const Program& program, const std::string& function) {

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "review/contracts/inlining.hpp"
+#include "review/contracts/terms.hpp"
 
 namespace pmu::review::inline symbolic {
 namespace {
@@ -121,6 +122,14 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
         continue;
       }
     }
+    // A default may stand in for a field.
+    if (term.op() == Op::ite && term[1].is_constant() != term[2].is_constant()) {
+      if (const auto chosen = selections.find(term[term[1].is_constant() ? 2 : 1]); chosen != selections.end()) {
+        selections.emplace(term, Selection(chosen->second));
+        used.push_back(term[0]);
+        continue;
+      }
+    }
     const auto from = term.operands().empty() || input != nullptr ? selections.end() : selections.find(term[0]);
     if (const auto next = from != selections.end() ? step(term, from->second) : std::nullopt) {
       selections.emplace(term, *next);
@@ -140,17 +149,19 @@ std::vector<Extraction> extractions(World& world, const Summary& run) {
   return found;
 }
 
-std::vector<Term> bounds_on(World& world, const Summary& run, const Format& field) {
+bool may_bound(World& world, const Summary& run, const Format& field, u64 value) {
   const std::vector<Extraction> all = extractions(world, run);
   const auto whole = std::ranges::find(all, field, &Extraction::format);
-  std::vector<Term> bounds;
-  for (const Term test : whole == all.end() ? std::vector<Term>() : model::subterms(run.tests)) {
-    if (test.op() != Op::ult && test.op() != Op::slt) continue;
-    for (const unsigned side : {0U, 1U}) {
-      if (test[side] == whole->value) bounds.push_back(test[1 - side]);
-    }
-  }
-  return bounds;
+  const auto bounds = [&](Term test) {
+    if (test.operands().size() != 2 || (test[0] != whole->value && test[1] != whole->value)) return false;
+    const Term other = test[test[0] == whole->value ? 1 : 0];
+    if (test.op() == Op::ult || test.op() == Op::slt) return other.is_constant() && other.value() <= value;
+    const auto is_setting = [&](Term input) {
+      return config_word(*run.program, world.find(input)->label->field).has_value();
+    };
+    return test.op() == Op::eq && !other.is_constant() && std::ranges::none_of(value_inputs(other), is_setting);
+  };
+  return whole != all.end() && std::ranges::any_of(model::subterms(run.tests), bounds);
 }
 
 std::string format_text(const Format& format) {

@@ -28,8 +28,8 @@ bool names_config_word(const Program& program, const std::string& function);
 /// Runs the function, and with it every callee that leads to a config word.
 const Summary& run_for_extractions(Inquiry& inquiry, const Program& program, const std::string& function);
 std::vector<Extraction> extractions(World& world, const Summary& run);
-/// What the run's branches compare the field's value with, by `<` or `>`.
-std::vector<Term> bounds_on(World& world, const Summary& run, const Format& field);
+/// Whether the run compares the field with a constant of `value` or less, or looks it up among the driver's values.
+bool may_bound(World& world, const Summary& run, const Format& field, u64 value);
 
 std::string format_text(const Format& format);
 

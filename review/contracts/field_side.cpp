@@ -103,8 +103,7 @@ bool FieldSide::may_refuse(const Format& field, u64 value) const {
     if (!program.roles(function).contains("pmu.event_init")) return false;
     Inquiry inquiry(program);
     try {
-      return std::ranges::any_of(bounds_on(inquiry.world(), run_for_extractions(inquiry, program, function), field),
-                                 [&](Term bound) { return bound.is_constant() && bound.value() <= value; });
+      return may_bound(inquiry.world(), run_for_extractions(inquiry, program, function), field, value);
     } catch (const Unmodelled&) {
       return false;
     }

@@ -53,7 +53,7 @@ class FieldSide {
                                const Formats& former) const;
   /// The function that takes only the low bits of the field, with those bits, if no code takes the rest.
   std::optional<std::pair<std::string, Format>> cut_short(const Format& field);
-  /// Whether `event_init` compares the field with a constant of `value` or less.
+  /// Whether `event_init` compares the field with a constant of `value` or less, or looks it up.
   bool may_refuse(const Format& field, u64 value) const;
   /// Runs the function on a config word that has one of the bits in dispute.
   Finding show(const std::string& function, const Advertised& field, const Format& taken, Status status) const;

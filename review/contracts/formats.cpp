@@ -62,6 +62,9 @@ class FieldChange {
     const bool agrees = has(is_, field_.format);
     if (!has(was_, old_field_.format)) return agrees ? comes_to_agree() : still_disagrees();
     if (!agrees) return stops_agreeing();
+    if (const auto part = std::ranges::find_if(is_, [this](const Format& each) { return is_new_cut(each); });
+        part != is_.end())
+      return undecided("is now cut to " + format_text(*part) + " in one of its uses");
     return loses_value() ? undecided(returned_as_flag) : std::optional<Finding>();
   }
 
@@ -79,6 +82,13 @@ class FieldChange {
   bool loses_value() {
     return !std::has_single_bit(field_.format.mask) && after_.returns_as_flag(function_, field_.format) &&
            !before_.returns_as_flag(function_, old_field_.format);
+  }
+
+  /// As a narrower type makes it. Other parts of a field are mostly taken on purpose.
+  bool is_new_cut(const Format& part) const {
+    const Format rest{part.word, field_.format.mask & ~part.mask};
+    return is_low_part(part, field_.format) && std::popcount(part.mask) % 8 == 0 && !has(was_, part) &&
+           !after_.is_whole_fields(part) && bits_of(is_, lies_in, rest) == 0;
   }
 
   std::optional<Finding> stops_agreeing() {
@@ -125,6 +135,9 @@ class FieldChange {
     const u64 is_taken = bits_of(is_, overlap, field_.format);
     if (was_taken == 0 || is_taken == 0 || (was_taken == is_taken && old_field_.format == field_.format))
       return std::nullopt;
+    const u64 lost = field_.format.mask & ~is_taken;
+    if (lost != 0 && old_field_.format == field_.format && bits_of(was_, lies_in, field_.format) == field_.format.mask)
+      return undecided("was taken in pieces, and " + format_text({field_.format.word, lost}) + " is now left out");
     const auto old_part = before_.cut_short(old_field_.format);
     if (!old_part) return std::nullopt;
     const auto part = after_.cut_short(field_.format);

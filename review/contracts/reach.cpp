@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "review/contracts/acceptance.hpp"
+#include "review/contracts/claim.hpp"
 #include "review/contracts/ordinary.hpp"
 #include "review/execute/field_values.hpp"
 
@@ -48,6 +49,18 @@ Term fields_as_written(World& world, const Program& program, Term formula) {
   return written;
 }
 
+/// The mask of a counter's bits, as against one with a bit for each counter, is a run of low bits.
+Term plain_masks(World& world, Term formula) {
+  Term plain = model::truth(true);
+  for (const Term term : value_inputs(formula, true)) {
+    const Input* input = world.find(term);
+    if (input != nullptr && term.width() == 64 &&
+        (input->label->field.ends_with(".counter_mask") || input->label->field.ends_with("val_mask")))
+      plain = plain & is_low_mask(term);
+  }
+  return plain;
+}
+
 }  // namespace
 
 std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula,
@@ -63,7 +76,8 @@ std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary
     return !inquiry.sometimes(model::substitute(reachable, as_in_example)) && !inquiry.sometimes(formula & reachable);
   };
   std::vector<std::string> assumed;
-  if (rules_out(hardware_domain(inquiry, setting, formula, assumed))) return "values that no hardware has";
+  if (rules_out(hardware_domain(inquiry, setting, formula, assumed) & plain_masks(inquiry.world(), formula)))
+    return "values that no hardware has";
   if (rules_out(fields_as_written(inquiry.world(), *run.program, formula)))
     return "a field with a value that the driver never gives it";
   if (rules_out(unrefused_event(inquiry, setting, run))) return "an event that the driver refuses or sets up otherwise";

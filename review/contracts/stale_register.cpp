@@ -283,7 +283,10 @@ void state(Subject& subject) {
   std::vector<Finding>& findings = subject.result.findings;
   if (!paired || !edited) return;
   if (findings.empty()) claim(Source::anything);
-  if (findings.empty()) claim(Source::any_but_its_place);
+  if (!findings.empty()) return;
+  claim(Source::any_but_its_place);
+  // That a value of unknown range may spill into the next field is no news.
+  std::erase_if(findings, [](const Finding& each) { return each.status == Status::undecided; });
   if (!findings.empty()) return;
   claim(Source::any_lowest_bit);
   std::erase_if(findings, [](const Finding& each) { return each.status == Status::holds; });  // of one bit only

@@ -32,8 +32,9 @@ std::optional<Reading> reader_of(Subject& subject, const Program& program) {
 Writes writes_of(const Summary& run) {
   Writes writes;
   for (const Effect& effect : run.effects) {
-    const bool may_write =
-        effect.kind == Effect::Kind::device_write || (effect.kind == Effect::Kind::call && effect.writes_memory);
+    const bool may_write = effect.kind == Effect::Kind::device_write ||
+                           (effect.kind == Effect::Kind::call && effect.writes_memory) ||
+                           (effect.kind == Effect::Kind::assembly && !effect.result);
     if (may_write && !effect.arguments.empty() && effect.arguments.back().width() >= 32) writes.push_back(&effect);
   }
   return writes;
@@ -121,7 +122,8 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
       &run,  saves.empty() ? nullptr : saves[0], any_happens(saves), saves.empty() ? found : saves[0]->arguments[0],
       found, reader_of(subject, *run.program),   writes_of(run)};
   for (const Effect* save : saves) {
-    if (save->access.address != previous.address && saves.size() > 1) return std::nullopt;
+    // A caller's store may only hold the place until the counter is started.
+    if (save->access.address != saves[0]->access.address || save->function != saves[0]->function) return std::nullopt;
     start.saved = model::ite(save->guard, save->arguments[0], start.saved);
   }
   Term numbers = start.saved;

@@ -185,3 +185,24 @@ TEST_CASE("a field that comes to take in its neighbour does not hold") {
                      "u64 limit(struct perf_event *event) { return event->attr.config & [[0xffff|||0x1ffff]]; }") ==
         "undecided");
 }
+
+TEST_CASE("bits that are lost after a default stands in, or from one piece of a field, are missed") {
+  const auto with = [](const std::string& body) {
+    return statuses("field.format",
+                    advertising("0-15") +
+                        "void start(struct perf_event *event, int on) { u64 config = event->attr.config; " + body +
+                        " }");
+  };
+  CHECK(with("[[u16|||u8]] limit = on ? config & 0xffff : 7; take(limit);") == "introduced");
+  CHECK(with("take(config & 0xff); take(config >> 8 & [[0xff|||0x3f]]);") == "undecided");
+  CHECK(with("take(config & 0xffff); take(([[u16|||u8]])config);") == "undecided");
+}
+
+TEST_CASE("a field that event_init looks up may need fewer bits than sysfs has") {
+  CHECK(statuses("field.format",
+                 advertising("0-15") +
+                     "u64 known;\n"
+                     "int init(struct perf_event *event) { return (event->attr.config & 0xffff) == known ? 0 : -22; }\n"
+                     "void start(struct perf_event *event) { take(event->attr.config & [[0xffff|||0xf]]); }\nstruct "
+                     "pmu pmu = {init, start};") == "undecided");
+}

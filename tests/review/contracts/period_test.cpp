@@ -145,6 +145,12 @@ TEST_CASE("a start value is compared with what goes to the counter, and to no ot
     CHECK_FALSE(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base + 8);", others));
   }
   CHECK(is_blamed("local64_set(saved, 0); writeq([[0|||1]], chip->base);", read));
+  const std::string by_assembly = read + "static void put(u64 value) { asm volatile(\"put %0\" :: \"r\"(value)); }\n";
+  CHECK(is_blamed("local64_set(saved, 64); put([[64|||0]]);", by_assembly));
+  CHECK_FALSE(is_blamed("local64_set(saved, [[64|||32]]); put([[64|||32]]);", by_assembly));
+  CHECK(is_blamed("begin(event); if (from) writeq(local64_read(saved), chip->base);",
+                  read + "static void begin(struct perf_event *event) { local64_set(&event->hw.prev_count, 64); "
+                         "[[writeq(64, chip_of(event)->base);|||]] }\n"));
   const std::string unless_stuck = "; u64 now = readq(chip->base); if (now == 5) local64_set(saved, now);";
   CHECK(is_blamed("local64_set(saved, [[64|||0]]); writeq(64, chip->base)" + unless_stuck, read));
   CHECK_FALSE(is_blamed("local64_set(saved, [[64|||32]]); writeq([[64|||32]], chip->base)" + unless_stuck, read));
@@ -223,4 +229,12 @@ TEST_CASE("a period that an outside function limits is asked for, saved and writ
       "\nvoid start(struct perf_event *event) { arm(event, 0); [[|||local64_set(&event->hw.prev_count, "
       "readq(chip_of(event)->base));]] }");
   check_unblamed(replaced(right, "left < 2) left = 2", "left < [[2|||3]]) left = [[2|||3]]"));
+}
+
+TEST_CASE("the countdown is judged in a handler that treats no events apart") {
+  const Judgement judgement =
+      judge_patch(reader(read_64 + "local64_add(now - old, count);\n"
+                                   "local64_set(&event->hw.period_left, local64_read(&event->hw.period_left) [[-|||+]] "
+                                   "(now - old) + (now == old));"));
+  CHECK_MESSAGE(find(judgement.findings, "period.countdown", Status::introduced) != nullptr, account_of(judgement));
 }

@@ -109,6 +109,8 @@ TEST_CASE("a counter has 1 to 64 bits") {
   };
   CHECK(with_test(">= 64") == "values that no hardware has");
   CHECK(with_test(">= 63") == "");
+  CHECK(out_of_reach("struct unit { u64 counter_mask; };\nint is_wide(struct unit *unit) { return [[unit->counter_mask "
+                     ">> 32 & 1|||unit->counter_mask > ~0U]]; }") == "values that no hardware has");
 }
 
 TEST_CASE("a test that follows a loop in event_init counts, and a function for other files takes any event") {

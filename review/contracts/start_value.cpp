@@ -118,12 +118,17 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
   if (previous.size != 8) return std::nullopt;
   const auto saves = stores_to(run, previous_field);
   const Term found = run.initially(previous);
-  Start start{
-      &run,  saves.empty() ? nullptr : saves[0], any_happens(saves), saves.empty() ? found : saves[0]->arguments[0],
-      found, reader_of(subject, *run.program),   writes_of(run)};
+  const Effect* first = saves.empty() ? nullptr : saves[0];
+  Start start{.run = &run,
+              .save = first,
+              .saves = any_happens(saves),
+              .saved = first != nullptr ? first->arguments[0] : found,
+              .found = found,
+              .reader = reader_of(subject, *run.program),
+              .writes = writes_of(run)};
   for (const Effect* save : saves) {
     // A caller's store may only hold the place until the counter is started.
-    if (save->access.address != saves[0]->access.address || save->function != saves[0]->function) return std::nullopt;
+    if (save->access.address != first->access.address || save->function != first->function) return std::nullopt;
     start.saved = model::ite(save->guard, save->arguments[0], start.saved);
   }
   Term numbers = start.saved;

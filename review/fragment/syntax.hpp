@@ -10,6 +10,9 @@
 
 namespace pmu::review::fragment {
 
+/// In tokens. No rule looks further, since many of a statement's tokens have it looked at again.
+inline constexpr std::size_t longest_statement = 500;
+
 struct SyntaxFault {
   unsigned line = 0;
   std::string what;

@@ -9,6 +9,8 @@ namespace {
 
 using Fault = std::optional<SyntaxFault>;
 
+TokenSpan within_reach(TokenSpan code) { return code.first(std::min(code.size(), longest_statement)); }
+
 Fault missing_after(const Token& last, std::string_view mark) {
   return {{last.line, fmt::format("'{}' is missing after '{}'", mark, last.text)}};
 }
@@ -33,7 +35,8 @@ Fault in_end_of_do(TokenSpan code) {
   const Token& next = token_at(code, end + 1);
   const bool is_next_statement = next.starts_line && next.indent <= code[0].indent && !next.is_any({";", "{"});
   // At the margin it ends a macro.
-  const bool ends_code = end + 1 == code.size() && code[0].indent != 0 && code[end].changed;
+  const bool ends_code =
+      end + 1 == code.size() && code.size() < longest_statement && code[0].indent != 0 && code[end].changed;
   return is_next_statement || ends_code ? missing_after(code[end], ";") : std::nullopt;
 }
 
@@ -77,6 +80,7 @@ Fault in_definition(TokenSpan code) {
 }  // namespace
 
 Fault broken_statement(TokenSpan code) {
+  code = within_reach(code);
   if (code[0].is_any({"if", "while", "for", "switch"})) return in_test(code);
   if (code[0].is("}") && token_at(code, 1).is("while") && !code[1].starts_line) return in_end_of_do(code);
   if (code[0].is("?") || (code[0].is_any({"case", "default"}) && code[0].starts_line)) return in_need_of_colon(code);
@@ -85,8 +89,9 @@ Fault broken_statement(TokenSpan code) {
 
 Fault broken_definition(TokenSpan code, std::size_t at) {
   const Token& token = code[at];
-  if (starts_designated(code, at) && token_at(code, at - 1).is_any({",", "{"})) return in_initialiser(code.subspan(at));
-  if (token.starts_line && token.indent == 0 && is_c_word(token)) return in_definition(code.subspan(at));
+  if (starts_designated(code, at) && token_at(code, at - 1).is_any({",", "{"}))
+    return in_initialiser(within_reach(code.subspan(at)));
+  if (token.starts_line && token.indent == 0 && is_c_word(token)) return in_definition(within_reach(code.subspan(at)));
   return std::nullopt;
 }
 

@@ -11,8 +11,8 @@ namespace {
 using Fault = std::optional<SyntaxFault>;
 using Kind = Token::Kind;
 
-/// In tokens. Each line's start has the statement so far looked at again.
-constexpr std::size_t longest_statement = 500;
+/// Far more than a hunk has. Faults beyond it are left to the reader, and end undecided.
+constexpr std::size_t most_tokens = 50'000;
 
 bool is_only_binary(const Token& token) {
   return token.assigns() ||
@@ -57,7 +57,7 @@ class TokenScan {
   TokenScan(TokenSpan code, const std::set<std::string>& functions) : code_(code), functions_(functions) {}
 
   Fault run() {
-    for (at_ = 0; at_ < code_.size(); ++at_) {
+    for (at_ = 0; at_ < std::min(code_.size(), most_tokens); ++at_) {
       if (Fault fault = broken_definition(code_, at_)) return fault;
       if (here().is("*") && next().is("/") && !next().follows_space) return {{here().line, "'*/' ends no comment"}};
       if (is_among_statements_) {

@@ -212,3 +212,11 @@ TEST_CASE("a function of any length is soon answered") {
   CHECK(fault_in(hunk) == "");
   CHECK(contains(behaviour_of(hunk), "at most 10000 tokens"));
 }
+
+TEST_CASE("a statement that never ends is soon given up") {
+  for (const std::string line : {"a ? b\n", ".a = {\n", "if (({\n"}) {
+    std::string lines;
+    for (int count = 0; count < 50000; ++count) lines += line;
+    CHECK_FALSE(contains(fault_in(adding(lines)), "lacks"));
+  }
+}

@@ -42,7 +42,7 @@ class ArmingClaims {
       return found;
     });
     if (std::ranges::any_of(sides_, [](const Arming& side) { return !side.saved; })) return;
-    claim({"period.start", "", "prev_count is the value that the counter starts from"}, [&](const Arming& side) {
+    claim({"period.start", "", start_meaning}, [&](const Arming& side) {
       Case found = base(side, "leaves prev_count at", side.saved, "instead of", side.written);
       found.applies = found.applies & side.saves;
       found.fails = ~agree(side.saved, side.written, side.width);

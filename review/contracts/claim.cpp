@@ -57,6 +57,8 @@ class Trial {
       return guess.empty() ? with(Status::introduced) : undecided(guess);
     }
     if (shown(after_, plausible_failure(after_), after_.calls)) {
+      if (inquiry_.plainly_never(failure(before)))
+        return undecided("it fails (" + finding_.summary + "), where the old code has no counterpart to compare with");
       finding_.outputs_changed = outputs_change(before);
       return with(Status::remains);
     }
@@ -128,7 +130,7 @@ class Trial {
       side.explain(values, example);
       finding_.location = example.location;
       subject_.met_loop_bound |= !run.past_bound.is_false() && !inquiry_.never(plausible_failure(side));
-      return "it fails only from state that the driver may never reach: " + example.summary;
+      return side.if_implausible + ": " + example.summary;
     }
     subject_.met_loop_bound |= strange.impossible() && !run.past_bound.is_false();
     return strange.impossible() && !run.past_bound.is_false()

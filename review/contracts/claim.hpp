@@ -19,6 +19,7 @@ struct Case {
   Term fails;
   /// Where a failure needs no state that the driver may never reach. Empty for everywhere.
   Term plausible;
+  std::string if_implausible = "it fails only from state that the driver may never reach";
   /// What the clause is about.
   std::vector<Term> outputs;
   std::vector<Call> calls;

@@ -10,6 +10,8 @@ inline constexpr std::uint64_t longest_period = std::uint64_t{1} << 62U;
 /// A counter that samples has at least so many bits.
 inline constexpr unsigned narrowest_counter = 16;
 
+inline constexpr const char* start_meaning = "prev_count is the value that the counter starts from";
+
 struct Contract {
   std::string_view property;  ///< to report under if the function cannot be run
   /// A cheap first look; `state` may still find that the function has no such role.

@@ -5,6 +5,7 @@
 #include "review/contracts/acceptance.hpp"
 #include "review/contracts/claim.hpp"
 #include "review/contracts/ordinary.hpp"
+#include "review/execute/event_table.hpp"
 #include "review/execute/field_values.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -37,18 +38,6 @@ Terms addresses_given(World& world, const Program& program, Term term, Term form
   return std::ranges::any_of(addresses, is_tested) ? addresses : Terms();
 }
 
-Term fields_as_written(World& world, const Program& program, Term formula) {
-  Term written = model::truth(true);
-  for (const Term term : model::inputs_of(formula)) {
-    Terms values = numbers_given(world, program, term);
-    if (values.empty()) values = addresses_given(world, program, term, formula);
-    Term is_one = model::truth(values.empty());
-    for (const Term value : values) is_one = is_one | model::eq(term, value);
-    written = written & is_one;
-  }
-  return written;
-}
-
 /// The mask of a counter's bits, as against one with a bit for each counter, is a run of low bits.
 Term plain_masks(World& world, Term formula) {
   Term plain = model::truth(true);
@@ -61,7 +50,53 @@ Term plain_masks(World& world, Term formula) {
   return plain;
 }
 
+/// An event's counter has a place in the driver's table of events. -1 stands for none.
+Term counters_in_table(World& world, const Program& program, Term formula) {
+  Term in_table = model::truth(true);
+  for (const Term term : value_inputs(formula, true)) {
+    const Input* input = world.find(term);
+    if (input == nullptr || input->label->field != "hw_perf_event.idx") continue;
+    if (const std::uint64_t places = longest_event_table(program); places != 0)
+      in_table = in_table & in_range(term + model::constant(1, term.width()), 0, places);
+  }
+  return in_table;
+}
+
+/// It runs only for callbacks that the file gives other functions too, as one for each kind of device.
+bool serves_some_devices(const Program& program, const std::string& function) {
+  std::set<std::string> own_roles;
+  std::set<std::string> other_roles;
+  for (const auto& [name, facts] : program.functions()) {
+    if (!facts.exported && !facts.address_taken) continue;
+    const bool leads_here = program.reachable(name).contains(function);
+    if (leads_here && facts.exported) return false;
+    (leads_here ? own_roles : other_roles).merge(program.roles(name));
+  }
+  other_roles.erase("");
+  return !own_roles.empty() && std::ranges::includes(other_roles, own_roles);
+}
+
+/// Whether one of the values that the driver gives a field leaves `formula` false.
+bool needs_some_devices(Inquiry& inquiry, const Program& program, Term formula) {
+  return std::ranges::any_of(value_inputs(formula, true), [&](Term field) {
+    return std::ranges::any_of(numbers_given(inquiry.world(), program, field),
+                               [&](Term value) { return inquiry.plainly_never(formula & model::eq(field, value)); });
+  });
+}
+
 }  // namespace
+
+Term fields_as_written(World& world, const Program& program, Term formula) {
+  Term written = model::truth(true);
+  for (const Term term : model::inputs_of(formula)) {
+    Terms values = numbers_given(world, program, term);
+    if (values.empty()) values = addresses_given(world, program, term, formula);
+    Term is_one = model::truth(values.empty());
+    for (const Term value : values) is_one = is_one | model::eq(term, value);
+    written = written & is_one;
+  }
+  return written;
+}
 
 std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula,
                          Describer& example) {
@@ -80,11 +115,15 @@ std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary
     return "values that no hardware has";
   if (rules_out(fields_as_written(inquiry.world(), *run.program, formula)))
     return "a field with a value that the driver never gives it";
+  if (rules_out(counters_in_table(inquiry.world(), *run.program, formula)))
+    return "a counter that the driver's table of events has no place for";
   if (rules_out(unrefused_event(inquiry, setting, run))) return "an event that the driver refuses or sets up otherwise";
   // Which limit goes with which of the other fields' values is not worked out.
   const auto limits = [&](Term field) { return numbers_given(inquiry.world(), *run.program, field); };
   if (rules_out(unrefused_event(inquiry, setting, run, limits)))
     return "an event that some of the driver's devices refuse";
+  if (serves_some_devices(*run.program, run.function) && needs_some_devices(inquiry, *run.program, formula & reachable))
+    return "the settings of a device that this function may not serve";
   return "";
 }
 

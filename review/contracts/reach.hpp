@@ -7,6 +7,9 @@
 
 namespace pmu::review::inline symbolic {
 
+/// The private fields that `formula` reads hold one of the constants that the file gives them, where those are known.
+Term fields_as_written(World& world, const Program& program, Term formula);
+
 /// What `formula` needs, about `run`, that the driver seems never to give. Empty if an input without it is found.
 /// `example` makes it true.
 std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary& run, Term formula,

@@ -144,6 +144,15 @@ Term spill_of(const Update& update) {
   return ((kept + first) ^ kept) & kept;
 }
 
+/// A mask with gaps would pass for a second field.
+Term has_low_masks(Subject& subject, Term value) {
+  Term low = truth(true);
+  for (const Term input : value_inputs(value)) {
+    if (nature_of(subject.inquiry, subject.setting, input) == Nature::mask) low = low & is_low_mask(input);
+  }
+  return low;
+}
+
 Term is_stale(const Update& update) {
   return update.write->guard & ~spec::is_set_anew(word(update.clean), word(update.dirty), word(update.field)).value;
 }
@@ -214,7 +223,9 @@ std::optional<Case> state_case(Subject& subject, const Summary& run, Source sour
       if (!subject.inquiry.plainly_never(update.write->guard & ~model::is_zero(spill_of(update)))) continue;
     } else if (is_old) {
       // A value that is too wide for its field is no failure of the old code's to fix.
-      surviving = surviving & ~spill_of(update) & bits_set_anew(subject, update, others);
+      surviving = model::ite(has_low_masks(subject, update.clean),
+                             surviving & ~spill_of(update) & bits_set_anew(subject, update, others),
+                             constant(0, written.width()));
     } else {
       if (is_not_the_patchs(subject, update, others)) continue;
       // New code may rely on another step to clear what it sets.

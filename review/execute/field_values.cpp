@@ -48,6 +48,8 @@ Values values_held(const Program& program, const Label& field, unsigned steps);
 /// Of a constant, a copy of a field, or a choice between such.
 Values values_of(const Program& program, const llvm::Value& value, unsigned steps) {
   if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&value)) return {number->getLimitedValue()};
+  if (const auto* widened = llvm::dyn_cast<llvm::ZExtInst>(&value))
+    return values_of(program, *widened->getOperand(0), steps);
   if (steps == 0) return {};
   if (const auto* copy = llvm::dyn_cast<llvm::LoadInst>(&value))
     return values_held(program, resolve(static_place(program.code(), *copy->getPointerOperand()), 1).label, steps - 1);

@@ -206,3 +206,9 @@ TEST_CASE("a field that event_init looks up may need fewer bits than sysfs has")
                      "void start(struct perf_event *event) { take(event->attr.config & [[0xffff|||0xf]]); }\nstruct "
                      "pmu pmu = {init, start};") == "undecided");
 }
+
+TEST_CASE("a mask from the driver's state that gives way to a constant mends nothing") {
+  CHECK_FALSE(contains(statuses("field.stale", R"(void start(struct perf_event *event, void *base) {
+    writel((readl(base) & ~0x1f) | (event->attr.config & [[chip_of(event)->mask|||0x1f]]), base); })"),
+                       "fixed"));
+}

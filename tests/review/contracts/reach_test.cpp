@@ -141,3 +141,27 @@ TEST_CASE("a field that only event_init sets holds what that gives it") {
   CHECK(out_of_reach(driver) == strange_event);
   CHECK(out_of_reach(driver + "void enable(struct perf_event *event) { event->hw.config |= 8; }") == "");
 }
+
+TEST_CASE("an event's counter has a place in the driver's table of events") {
+  const auto with_places = [](const std::string& places) {
+    return out_of_reach("struct unit { struct perf_event *events[" + places +
+                        "]; };\nvoid *first(struct unit *unit) { return unit->events[0]; }\n"
+                        "void start(struct perf_event *event) { take([[|||(u8)]](event->hw.idx + 1)); }");
+  };
+  CHECK(with_places("8") == "a counter that the driver's table of events has no place for");
+  CHECK(with_places("256") == "");
+}
+
+TEST_CASE("a callback for one kind of device may never see the settings of another") {
+  const auto with_second = [](const std::string& second) {
+    return out_of_reach(
+        "struct unit { u64 mask; void (*begin)(struct unit *, u64); };\n"
+        "static void wide(struct unit *unit, u64 code) { take(code & [[unit->mask|||0xff]]); }\n"
+        "static void narrow(struct unit *unit, u64 code) { take(code & unit->mask); }\n"
+        "void probe(struct unit *unit, int n) { if (n) { unit->mask = 0xff; unit->begin = wide; }\n"
+        "  else { unit->mask = 0xf; unit->begin = " +
+        second + "; } }");
+  };
+  CHECK(with_second("narrow") == "the settings of a device that this function may not serve");
+  CHECK(with_second("wide") == "");
+}

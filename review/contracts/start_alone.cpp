@@ -1,0 +1,135 @@
+// A patch that changes prev_count and gives the hardware nothing new. The counter is then where it was.
+#include <algorithm>
+
+#include "review/contracts/reach.hpp"
+#include "review/contracts/start.hpp"
+
+namespace pmu::review::inline symbolic {
+namespace {
+
+using model::truth;
+
+bool may_move_counter(const Effect& effect) {
+  return effect.kind == Effect::Kind::device_write || effect.kind == Effect::Kind::call ||
+         (effect.kind == Effect::Kind::assembly && !effect.result);
+}
+
+Term does_likewise(const Summary& run, const Effect& effect) {
+  Term does = truth(false);
+  for (const Effect& own : run.effects) {
+    if (own.channel == effect.channel && own.target == effect.target && own.arguments == effect.arguments)
+      does = does | own.guard;
+  }
+  return does;
+}
+
+/// Where `after` does something to the hardware that `before` does not.
+Term acts_anew(const Summary& before, const Summary& after) {
+  Term anew = truth(false);
+  for (const Effect& effect : after.effects) {
+    if (may_move_counter(effect)) anew = anew | (effect.guard & ~does_likewise(before, effect));
+  }
+  return anew;
+}
+
+/// Where the new code leaves out what the old code did to the hardware after its store, such as to start the counter.
+Term stops_short(const Start& before, const Start& after) {
+  Term omits = truth(false);
+  bool is_later = false;
+  for (const Effect& effect : before.run->effects) {
+    is_later |= &effect == before.save;
+    if (is_later && may_move_counter(effect)) omits = omits | (effect.guard & ~does_likewise(*after.run, effect));
+  }
+  return omits;
+}
+
+bool saves_new_answer(const World& world, const Start& before, const Start& after) {
+  return std::ranges::any_of(value_inputs(after.saved), [&](Term input) {
+    return world.find(input)->occurrence && !depends_on(before.saved, input);
+  });
+}
+
+/// Where the new code may save what it likes, for all that the counter shows. Empty if the counter may move elsewhere.
+Term is_left_alone(Subject& subject, const Start& before, const Start& after) {
+  if (subject.may_be_done_elsewhere(previous_field) || saves_new_answer(subject.world(), before, after)) return {};
+  return before.saves & after.run->returns & ~acts_anew(*before.run, *after.run) & ~stops_short(before, after);
+}
+
+/// Whether a function of the file besides those in the run, and the read, is one that `uses` prev_count.
+bool is_used_elsewhere(const Start& start, const std::function<bool(const FieldUse&)>& uses) {
+  const Program& program = *start.run->program;
+  const std::set<std::string> own = program.reachable(start.run->function);
+  return std::ranges::any_of(program.functions(), [&](const auto& entry) {
+    return !own.contains(entry.first) && !updates_count(program, entry.first) && uses(program.field_use(entry.first));
+  });
+}
+
+/// Where the new code still acts on the hardware before the point at which the old code took its reading.
+Term may_be_reset(const World& world, const Start& before, const Start& after) {
+  Term acts = truth(false);
+  for (const Effect& effect : before.run->effects) {
+    if (effect.result && depends_on(before.saved, effect.result) && is_reading(world, before, effect.result)) break;
+    if (may_move_counter(effect)) acts = acts | does_likewise(*after.run, effect);
+  }
+  return acts;
+}
+
+/// Whether `fewer` is always `more` with some bits cleared.
+bool only_drops_bits(Subject& subject, Term more, Term fewer) {
+  return subject.inquiry.never(~model::is_zero(fewer & ~more));
+}
+
+/// Where nothing else can explain why the new code saves another value than the old code's reading.
+Term loses_reading(Subject& subject, const Start& before, const Start& after) {
+  // A store that is still made sometimes, or by another function, may run first.
+  const auto saves = [](const FieldUse& use) { return use.written.contains(previous_field); };
+  const Term unsaved = truth(after.save == nullptr && !is_used_elsewhere(after, saves));
+  const Term cut = truth(only_drops_bits(subject, before.saved, after.saved));
+  return model::ite(after.saves, model::ite(after.resumes, cut, ~may_be_reset(subject.world(), before, after)),
+                    unsaved);
+}
+
+}  // namespace
+
+void claim_reading_kept(Subject& subject, const Start& before, const Start& after) {
+  const Term left_alone = is_left_alone(subject, before, after);
+  if (!left_alone) return;
+  const Term applies = before.resumes & (after.resumes | after.applies) & left_alone &
+                       fields_as_written(subject.world(), *after.run->program, after.width);
+  const auto case_of = [&](Start start) {
+    start.width = after.width;
+    Case side = start_case(start, "but the counter, which is left alone, at",
+                           before.saved & spec::highest(word(after.width)).value);
+    side.applies = applies;
+    side.fails = ~agree(start.left_in_previous(), before.saved, after.width);
+    side.calls = {{before.run}, {after.run}};
+    return side;
+  };
+  Claim claim{.property = "period.start",
+              .clause = "left alone",
+              .meaning = "prev_count is the reading of a counter that is left alone",
+              .before = case_of(before),
+              .after = case_of(after)};
+  // To keep more of the reading than before is no fault.
+  const Term keeps_more = after.saves & after.resumes & truth(only_drops_bits(subject, after.saved, before.saved));
+  claim.after.fails = claim.after.fails & ~keeps_more;
+  if (subject.inquiry.never(applies & claim.after.fails)) return;
+  claim.after.plausible = loses_reading(subject, before, after);
+  claim.after.if_implausible = "it fails unless the counter or prev_count is set in a way that is not seen here";
+  subject.claim(std::move(claim));
+}
+
+void note_unjudged_start(Subject& subject, const Start& before, const Start& after) {
+  if (!subject.result.findings.empty() || after.save == nullptr || after.save->function != subject.name()) return;
+  const Term left_alone = is_left_alone(subject, before, after);
+  const auto passes_on = [](const FieldUse& use) {
+    return use.named.contains(previous_field) && !use.written.contains(previous_field);
+  };
+  if (!left_alone || is_used_elsewhere(after, passes_on) ||
+      subject.inquiry.never(before.applies & left_alone & after.saves &
+                            ~agree(before.saved, after.saved, before.width)))
+    return;
+  subject.cannot_decide("period.start", "prev_count changes, and nothing here shows where the counter starts");
+}
+
+}  // namespace pmu::review::inline symbolic

@@ -116,7 +116,7 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
     if (std::ranges::any_of(value_inputs(value_of(*write)), is_saved)) numbers = numbers + value_of(*write);
   }
   if (start.reader)
-    start.width = in_own_terms(subject.world(), apparent_width(*start.reader, subject.counter_facts()), numbers);
+    start.width = in_own_terms(subject.world(), likely_width(*start.reader, subject.counter_facts()), numbers);
   const auto is_read = [&](Term input) { return is_reading(subject.world(), start, input); };
   const Term starts =
       over_choices(start.saved, [&](Term value) { return truth(std::ranges::none_of(value_inputs(value), is_read)); });

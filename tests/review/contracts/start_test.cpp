@@ -133,8 +133,10 @@ TEST_CASE("a reading may be saved in another way") {
   check_unblamed(masked_read + start("[[local64_set(saved, readq(chip->base));|||]] take(1);") +
                  "void add(struct perf_event *event) { local64_set(&event->hw.prev_count, "
                  "readq(chip_of(event)->base)); }");
-  check_unblamed(reader(read_64 + "local64_add((u32)(now - old), count);") +
-                 start("local64_set(saved, [[|||(u32)]]readq(chip->base));"));
+  for (const std::string narrow : {"(u32)(now - old)", "(s64)((now << 32) - (old << 32)) >> 32"}) {
+    check_unblamed(reader(read_64 + "local64_add(" + narrow + ", count);") +
+                   start("local64_set(saved, [[|||(u32)]]readq(chip->base));"));
+  }
 }
 
 TEST_CASE("a counter has only the widths that the file gives it") {

@@ -100,6 +100,7 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
   const Effect* first = saves.empty() ? nullptr : saves[0];
   Start start{.run = &run,
               .save = first,
+              .stores = saves,
               .saves = any_happens(saves),
               .saved = first != nullptr ? first->arguments[0] : found,
               .found = found,
@@ -129,7 +130,9 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
 Case start_case(const Start& start, const char* against, Term expected) {
   const Term actual = start.left_in_previous() & spec::highest(word(start.width)).value;
   const auto explain = [=](Describer& values, Finding& finding) {
-    if (start.save != nullptr) finding.location = start.save->location;
+    for (const Effect* store : start.stores) {
+      if (values(store->guard) != 0) finding.location = store->location;
+    }
     finding.counterexample = {{"width", values.show(start.width)}};
     values.list_inputs({start.saved, expected}, finding.counterexample);
     add_value(finding.counterexample, "expected", values.show(expected));

@@ -14,6 +14,7 @@ inline Term value_of(const Effect& write) { return model::resize(write.arguments
 struct Start {
   const Summary* run;
   const Effect* save;  ///< the first; null if there is none
+  std::vector<const Effect*> stores;
   Term saves;
   Term saved;
   Term found;  ///< what prev_count stays where it saves nothing
@@ -36,7 +37,7 @@ Case start_case(const Start& start, const char* against, Term expected);
 
 /// Where the old code saved a reading and the hardware is given nothing new, the new code saves that reading too.
 void claim_reading_kept(Subject& subject, const Start& before, const Start& after);
-/// Reports as undecided a prev_count that changes with nothing else, and that no clause has judged.
+/// Reports as undecided a store to prev_count that changes or goes with nothing else, and that no clause has judged.
 void note_unjudged_start(Subject& subject, const Start& before, const Start& after);
 
 }  // namespace pmu::review::inline symbolic

@@ -14,6 +14,10 @@ bool may_move_counter(const Effect& effect) {
          (effect.kind == Effect::Kind::assembly && !effect.result);
 }
 
+bool takes_reading(const World& world, const Start& start, const Effect& effect) {
+  return effect.result && depends_on(start.saved, effect.result) && is_reading(world, start, effect.result);
+}
+
 Term does_likewise(const Summary& run, const Effect& effect) {
   Term does = truth(false);
   for (const Effect& own : run.effects) {
@@ -33,12 +37,13 @@ Term acts_anew(const Summary& before, const Summary& after) {
 }
 
 /// Where the new code leaves out what the old code did to the hardware after its store, such as to start the counter.
-Term stops_short(const Start& before, const Start& after) {
+Term stops_short(const World& world, const Start& before, const Start& after) {
   Term omits = truth(false);
   bool is_later = false;
   for (const Effect& effect : before.run->effects) {
     is_later |= &effect == before.save;
-    if (is_later && may_move_counter(effect)) omits = omits | (effect.guard & ~does_likewise(*after.run, effect));
+    if (is_later && may_move_counter(effect) && !takes_reading(world, before, effect))
+      omits = omits | (effect.guard & ~does_likewise(*after.run, effect));
   }
   return omits;
 }
@@ -52,7 +57,8 @@ bool saves_new_answer(const World& world, const Start& before, const Start& afte
 /// Where the new code may save what it likes, for all that the counter shows. Empty if the counter may move elsewhere.
 Term is_left_alone(Subject& subject, const Start& before, const Start& after) {
   if (subject.may_be_done_elsewhere(previous_field) || saves_new_answer(subject.world(), before, after)) return {};
-  return before.saves & after.run->returns & ~acts_anew(*before.run, *after.run) & ~stops_short(before, after);
+  return before.saves & after.run->returns & ~acts_anew(*before.run, *after.run) &
+         ~stops_short(subject.world(), before, after);
 }
 
 /// Whether a function of the file besides those in the run, and the read, is one that `uses` prev_count.
@@ -64,11 +70,16 @@ bool is_used_elsewhere(const Start& start, const std::function<bool(const FieldU
   });
 }
 
+bool is_never_saved(const Start& start) {
+  return start.save == nullptr &&
+         !is_used_elsewhere(start, [](const FieldUse& use) { return use.written.contains(previous_field); });
+}
+
 /// Where the new code still acts on the hardware before the point at which the old code took its reading.
 Term may_be_reset(const World& world, const Start& before, const Start& after) {
   Term acts = truth(false);
   for (const Effect& effect : before.run->effects) {
-    if (effect.result && depends_on(before.saved, effect.result) && is_reading(world, before, effect.result)) break;
+    if (takes_reading(world, before, effect)) break;
     if (may_move_counter(effect)) acts = acts | does_likewise(*after.run, effect);
   }
   return acts;
@@ -82,8 +93,7 @@ bool only_drops_bits(Subject& subject, Term more, Term fewer) {
 /// Where nothing else can explain why the new code saves another value than the old code's reading.
 Term loses_reading(Subject& subject, const Start& before, const Start& after) {
   // A store that is still made sometimes, or by another function, may run first.
-  const auto saves = [](const FieldUse& use) { return use.written.contains(previous_field); };
-  const Term unsaved = truth(after.save == nullptr && !is_used_elsewhere(after, saves));
+  const Term unsaved = truth(is_never_saved(after));
   const Term cut = truth(only_drops_bits(subject, before.saved, after.saved));
   return model::ite(after.saves, model::ite(after.resumes, cut, ~may_be_reset(subject.world(), before, after)),
                     unsaved);
@@ -120,14 +130,18 @@ void claim_reading_kept(Subject& subject, const Start& before, const Start& afte
 }
 
 void note_unjudged_start(Subject& subject, const Start& before, const Start& after) {
-  if (!subject.result.findings.empty() || after.save == nullptr || after.save->function != subject.name()) return;
+  const Effect* store = after.save != nullptr ? after.save : before.save;
+  if (!subject.result.findings.empty() || store->function != subject.name()) return;
   const Term left_alone = is_left_alone(subject, before, after);
+  if (!left_alone) return;
+  if (is_never_saved(after) && !subject.inquiry.never(left_alone))
+    return subject.cannot_decide("period.start",
+                                 "prev_count is no longer set, and nothing shows where the counter starts");
   const auto passes_on = [](const FieldUse& use) {
     return use.named.contains(previous_field) && !use.written.contains(previous_field);
   };
-  if (!left_alone || is_used_elsewhere(after, passes_on) ||
-      subject.inquiry.never(before.applies & left_alone & after.saves &
-                            ~agree(before.saved, after.saved, before.width)))
+  if (is_used_elsewhere(after, passes_on) || subject.inquiry.never(before.applies & left_alone & after.saves &
+                                                                   ~agree(before.saved, after.saved, before.width)))
     return;
   subject.cannot_decide("period.start", "prev_count changes, and nothing here shows where the counter starts");
 }

@@ -134,6 +134,9 @@ void claim_agreement(Subject& subject, Start before, Start after) {
 
 void claim_period(Subject& subject, const Start& before, const Start& after) {
   if (!before.reader || !after.reader || before.save == nullptr || after.save == nullptr) return;
+  // A helper of the read function, whose width it changes, is judged with that function.
+  const Summary& read = *after.reader->run;
+  if (before.width != after.width && read.program->reachable(read.function).contains(subject.name())) return;
   Claim room{.property = "period.headroom",
              .meaning = "the handler has a quarter of the counter's range or more to read it",
              .before = headroom(subject, before),

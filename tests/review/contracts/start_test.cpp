@@ -160,4 +160,29 @@ TEST_CASE("a counter that is loaded from prev_count is given all of it") {
 
 TEST_CASE("a new start value that nothing can be held against is undecided") {
   check_start_is(Status::undecided, masked_read + start("local64_set(saved, [[64|||32]]);"));
+  const std::string dropped = masked_read + start("[[local64_set(saved, 0);|||]] writel(1, chip->base + 8);");
+  check_start_is(Status::undecided, dropped);
+  CHECK(judge_patch(dropped + "void begin(struct perf_event *event) { local64_set(&event->hw.prev_count, 0); }")
+            .findings.empty());
+}
+
+TEST_CASE("a wrong start value is reported at its own store") {
+  const auto line_of = [](const std::string& first, const std::string& second) {
+    const Judgement judgement = judge_patch(masked_read + start("if (chip->id) local64_set(saved, " + first +
+                                                                "readq(chip->base));\nelse local64_set(saved, " +
+                                                                second + "readq(chip->base));"));
+    const Finding* finding = find(judgement.findings, "period.start", Status::introduced);
+    REQUIRE(finding != nullptr);
+    return finding->location.line;
+  };
+  CHECK(line_of("[[|||(u32)]]", "") + 1 == line_of("", "[[|||(u32)]]"));
+}
+
+TEST_CASE("a helper that saves the read function's reading has no headroom to keep") {
+  const Judgement judgement = judge_patch(
+      "static u64 *shared;\nvoid share(u64 *page) { shared = page; }\n"
+      "static u64 sample(struct perf_event *event) { u64 now = *(volatile u64 *)shared;\n"
+      "local64_set(&event->hw.prev_count, [[|||(u32)]]now); return now; }\n" +
+      reader("old = local64_read(saved); now = sample(event); local64_add(now - old, count);"));
+  CHECK_MESSAGE(find(judgement.findings, "period.headroom", Status::introduced) == nullptr, account_of(judgement));
 }

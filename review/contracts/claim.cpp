@@ -206,15 +206,21 @@ CounterFacts Subject::counter_facts() {
   return counter->facts;
 }
 
-bool Subject::may_be_done_elsewhere(const std::string& field) const {
+bool Subject::may_store(const std::string& function, const std::string& field) {
+  const Program& program = *setting.after;
+  if (!program.field_use(function).written.contains(field)) return false;
+  const Summary& run = inquiry.run(program, function, {.summarise = summarise_all_but(program, {}, true)});
+  const auto is_own = [&](const Effect* store) { return store->function == function; };
+  return !run.cut.is_false() || std::ranges::any_of(stores_to(run, field), is_own);
+}
+
+bool Subject::may_be_done_elsewhere(const std::string& field) {
   const std::set<std::string> own = setting.after->reachable(name());
   const auto is_changed = [&](const auto& entry) {
     return !own.contains(entry.first) &&
            (setting.edits(entry.first) || setting.before->function(entry.first) == nullptr);
   };
-  const auto stores = [&](const Function* caller) {
-    return setting.after->field_use(caller->name).written.contains(field);
-  };
+  const auto stores = [&](const Function* caller) { return may_store(caller->name, field); };
   return setting.stand_ins() != nullptr || std::ranges::any_of(setting.after->functions(), is_changed) ||
          std::ranges::any_of(setting.after->callers(name()), stores);
 }

@@ -72,7 +72,9 @@ class Subject {
   void stop_at_loop_bound();
   CounterFacts counter_facts();
   /// Whether a store to `field` that the function drops may now be, or always was as well, somewhere else.
-  bool may_be_done_elsewhere(const std::string& field) const;
+  bool may_be_done_elsewhere(const std::string& field);
+  /// Whether a function, after the patch, may store to a field that it names. Its address is taken to read it, too.
+  bool may_store(const std::string& function, const std::string& field);
   /// `kept_in_step` for the two runs, which is then among the assumptions. Every claim takes it for granted.
   Term masks_in_step();
 

@@ -61,18 +61,21 @@ Term is_left_alone(Subject& subject, const Start& before, const Start& after) {
          ~stops_short(subject.world(), before, after);
 }
 
-/// Whether a function of the file besides those in the run, and the read, is one that `uses` prev_count.
-bool is_used_elsewhere(const Start& start, const std::function<bool(const FieldUse&)>& uses) {
+enum class Use : std::uint8_t { store, load };
+
+/// Whether a function of the file besides those in the run, and the read, makes this use of prev_count.
+bool is_used_elsewhere(Subject& subject, const Start& start, Use use) {
   const Program& program = *start.run->program;
   const std::set<std::string> own = program.reachable(start.run->function);
   return std::ranges::any_of(program.functions(), [&](const auto& entry) {
-    return !own.contains(entry.first) && !updates_count(program, entry.first) && uses(program.field_use(entry.first));
+    return !own.contains(entry.first) && !updates_count(program, entry.first) &&
+           program.field_use(entry.first).named.contains(previous_field) &&
+           subject.may_store(entry.first, previous_field) == (use == Use::store);
   });
 }
 
-bool is_never_saved(const Start& start) {
-  return start.save == nullptr &&
-         !is_used_elsewhere(start, [](const FieldUse& use) { return use.written.contains(previous_field); });
+bool is_never_saved(Subject& subject, const Start& start) {
+  return start.save == nullptr && !is_used_elsewhere(subject, start, Use::store);
 }
 
 /// Where the new code still acts on the hardware before the point at which the old code took its reading.
@@ -93,7 +96,7 @@ bool only_drops_bits(Subject& subject, Term more, Term fewer) {
 /// Where nothing else can explain why the new code saves another value than the old code's reading.
 Term loses_reading(Subject& subject, const Start& before, const Start& after) {
   // A store that is still made sometimes, or by another function, may run first.
-  const Term unsaved = truth(is_never_saved(after));
+  const Term unsaved = truth(is_never_saved(subject, after));
   const Term cut = truth(only_drops_bits(subject, before.saved, after.saved));
   return model::ite(after.saves, model::ite(after.resumes, cut, ~may_be_reset(subject.world(), before, after)),
                     unsaved);
@@ -134,14 +137,13 @@ void note_unjudged_start(Subject& subject, const Start& before, const Start& aft
   if (!subject.result.findings.empty() || store->function != subject.name()) return;
   const Term left_alone = is_left_alone(subject, before, after);
   if (!left_alone) return;
-  if (is_never_saved(after) && !subject.inquiry.never(left_alone))
+  if (is_never_saved(subject, after) && !subject.inquiry.never(left_alone))
     return subject.cannot_decide("period.start",
                                  "prev_count is no longer set, and nothing shows where the counter starts");
-  const auto passes_on = [](const FieldUse& use) {
-    return use.named.contains(previous_field) && !use.written.contains(previous_field);
-  };
-  if (is_used_elsewhere(after, passes_on) || subject.inquiry.never(before.applies & left_alone & after.saves &
-                                                                   ~agree(before.saved, after.saved, before.width)))
+  // Another function may start the counter from it.
+  if (is_used_elsewhere(subject, after, Use::load) ||
+      subject.inquiry.never(before.applies & left_alone & after.saves &
+                            ~agree(before.saved, after.saved, before.width)))
     return;
   subject.cannot_decide("period.start", "prev_count changes, and nothing here shows where the counter starts");
 }

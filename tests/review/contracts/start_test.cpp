@@ -166,6 +166,17 @@ TEST_CASE("a new start value that nothing can be held against is undecided") {
             .findings.empty());
 }
 
+TEST_CASE("a function that only loads prev_count does not stand in for one that stores it") {
+  const std::string load = "writeq(local64_read(&event->hw.prev_count), chip_of(event)->base);";
+  const std::string caller = "void add(struct perf_event *event) { start(event); " + load + " }";
+  const std::string other = "void resume(struct perf_event *event) { " + load + " }";
+  check_start_is(Status::undecided, masked_read + start("[[local64_set(saved, 64);|||]]") + other);
+  check_start_is(Status::introduced,
+                 masked_read + start("[[local64_set(saved, 64);|||]] writeq(64, chip->base);") + caller);
+  const Judgement judgement = judge_patch(masked_read + start("local64_set(saved, [[64|||32]]);") + other);
+  CHECK_MESSAGE(find(judgement.findings, "period.start", Status::undecided) == nullptr, account_of(judgement));
+}
+
 TEST_CASE("a wrong start value is reported at its own store") {
   const auto line_of = [](const std::string& first, const std::string& second) {
     const Judgement judgement = judge_patch(masked_read + start("if (chip->id) local64_set(saved, " + first +

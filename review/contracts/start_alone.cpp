@@ -98,8 +98,10 @@ Term loses_reading(Subject& subject, const Start& before, const Start& after) {
   // A store that is still made sometimes, or by another function, may run first.
   const Term unsaved = truth(is_never_saved(subject, after));
   const Term cut = truth(only_drops_bits(subject, before.saved, after.saved));
-  return model::ite(after.saves, model::ite(after.resumes, cut, ~may_be_reset(subject.world(), before, after)),
-                    unsaved);
+  // Which test tells when the counter goes on from a reading is a fact of the hardware.
+  const Term replaced =
+      ~may_be_reset(subject.world(), before, after) & truth(subject.inquiry.never(after.saves & after.resumes));
+  return model::ite(after.saves, model::ite(after.resumes, cut, replaced), unsaved);
 }
 
 }  // namespace

@@ -110,7 +110,8 @@ TEST_CASE("a counter that is left alone goes on from its reading") {
 
 TEST_CASE("a reading that may be needless is not blamed for going") {
   for (const std::string body : {"[[|||if (chip->id)]] local64_set(saved, readq(chip->base)); take(1);",
-                                 "writel(1, chip->base + 8); local64_set(saved, [[readq(chip->base)|||0]]);"})
+                                 "writel(1, chip->base + 8); local64_set(saved, [[readq(chip->base)|||0]]);",
+                                 "u64 now = readq(chip->base); local64_set(saved, [[!|||]]chip->id ? now : 0);"})
     check_start_is(Status::undecided, masked_read + start(body));
 }
 

@@ -14,6 +14,7 @@ Program::Code::~Code() {
 
 const llvm::Function& Program::Code::to_run(const llvm::Function& function) const {
   const llvm::Function* stand_in = module->getFunction((model_prefix + function.getName()).str());
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a module owns each function, so none is a temporary.
   return stand_in != nullptr && stand_in->getFunctionType() == function.getFunctionType() ? *stand_in : function;
 }
 

@@ -195,10 +195,8 @@ Term lacks_headroom(Term start, Term width) {
 
 Term masks_fit_a_counter(Subject& subject, Term value) {
   Term fit = truth(true);
-  for (const Term input : value_inputs(value)) {
-    if (nature_of(subject.inquiry, subject.setting, input) == Nature::mask)
-      fit = fit & is_low_mask(input) & ~in_range(input, 0, (1U << (narrowest_counter - 1)) - 1);
-  }
+  for (const Term mask : masks_in(subject.inquiry, subject.setting, value))
+    fit = fit & is_low_mask(mask) & ~in_range(mask, 0, (1U << (narrowest_counter - 1)) - 1);
   return fit;
 }
 

@@ -20,8 +20,6 @@ bool restarts_counter(const Reading& reading, const Effect& write) {
          });
 }
 
-bool are_twins(const Effect& a, const Effect& b) { return a.channel == b.channel && a.arguments == b.arguments; }
-
 }  // namespace
 
 Term CounterClaims::left_in_counter(const Reading& reading) const {

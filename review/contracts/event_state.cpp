@@ -35,6 +35,8 @@ bool go_to_one_place(const Effect& a, const Effect& b) {
          std::equal(a.arguments.begin(), a.arguments.end() - 1, b.arguments.begin(), b.arguments.end() - 1);
 }
 
+bool are_twins(const Effect& a, const Effect& b) { return a.channel == b.channel && a.arguments == b.arguments; }
+
 std::optional<Access> access_to(const Summary& run, std::string_view field) {
   const auto load = std::ranges::find_if(run.loads, [&](const Access& access) { return access.label->field == field; });
   if (load != run.loads.end()) return *load;

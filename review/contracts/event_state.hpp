@@ -22,6 +22,8 @@ std::vector<const Effect*> stores_to(const Summary& run, std::string_view field)
 Term any_happens(const std::vector<const Effect*>& effects);
 /// Two writes, to the hardware or through a call, whose values are their last arguments.
 bool go_to_one_place(const Effect& a, const Effect& b);
+/// They are of one channel, with the same arguments.
+bool are_twins(const Effect& a, const Effect& b);
 /// The first load or store of a field.
 std::optional<Access> access_to(const Summary& run, std::string_view field);
 /// Whether it takes its reading before it loads the earlier one, which an exchange is then to replace.

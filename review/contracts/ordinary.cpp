@@ -105,6 +105,12 @@ Nature nature_of(Inquiry& inquiry, const Setting& setting, Term term) {
                                                                                           : Nature::other;
 }
 
+std::vector<Term> masks_in(Inquiry& inquiry, const Setting& setting, Term value) {
+  std::vector<Term> masks = value_inputs(value);
+  std::erase_if(masks, [&](Term input) { return nature_of(inquiry, setting, input) != Nature::mask; });
+  return masks;
+}
+
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions) {
   Term domain = model::truth(true);
   for (const Term term : model::inputs_of(formula)) {

@@ -16,6 +16,8 @@ enum class Nature : std::uint8_t {
 };
 
 Nature nature_of(Inquiry& inquiry, const Setting& setting, Term input);
+/// The inputs of `value` that are masks.
+std::vector<Term> masks_in(Inquiry& inquiry, const Setting& setting, Term value);
 
 /// Widths are from 1 to 64, and the profile's ranges hold, for the inputs of `formula`. Says so in `assumptions`.
 Term hardware_domain(Inquiry& inquiry, const Setting& setting, Term formula, std::vector<std::string>& assumptions);

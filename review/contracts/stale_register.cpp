@@ -147,9 +147,7 @@ Term spill_of(const Update& update) {
 /// A mask with gaps would pass for a second field.
 Term has_low_masks(Subject& subject, Term value) {
   Term low = truth(true);
-  for (const Term input : value_inputs(value)) {
-    if (nature_of(subject.inquiry, subject.setting, input) == Nature::mask) low = low & is_low_mask(input);
-  }
+  for (const Term mask : masks_in(subject.inquiry, subject.setting, value)) low = low & is_low_mask(mask);
   return low;
 }
 

@@ -99,7 +99,6 @@ std::optional<Start> start_of(Subject& subject, const Summary& run, const Access
   const Term found = run.initially(previous);
   const Effect* first = saves.empty() ? nullptr : saves[0];
   Start start{.run = &run,
-              .save = first,
               .stores = saves,
               .saves = any_happens(saves),
               .saved = first != nullptr ? first->arguments[0] : found,

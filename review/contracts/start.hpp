@@ -13,7 +13,6 @@ inline Term value_of(const Effect& write) { return model::resize(write.arguments
 /// One side's stores to prev_count.
 struct Start {
   const Summary* run;
-  const Effect* save;  ///< the first; null if there is none
   std::vector<const Effect*> stores;
   Term saves;
   Term saved;

@@ -21,8 +21,7 @@ bool takes_reading(const World& world, const Start& start, const Effect& effect)
 Term does_likewise(const Summary& run, const Effect& effect) {
   Term does = truth(false);
   for (const Effect& own : run.effects) {
-    if (own.channel == effect.channel && own.target == effect.target && own.arguments == effect.arguments)
-      does = does | own.guard;
+    if (are_twins(own, effect) && own.target == effect.target) does = does | own.guard;
   }
   return does;
 }
@@ -41,7 +40,7 @@ Term stops_short(const World& world, const Start& before, const Start& after) {
   Term omits = truth(false);
   bool is_later = false;
   for (const Effect& effect : before.run->effects) {
-    is_later |= &effect == before.save;
+    is_later |= !before.stores.empty() && &effect == before.stores.front();
     if (is_later && may_move_counter(effect) && !takes_reading(world, before, effect))
       omits = omits | (effect.guard & ~does_likewise(*after.run, effect));
   }
@@ -75,7 +74,7 @@ bool is_used_elsewhere(Subject& subject, const Start& start, Use use) {
 }
 
 bool is_never_saved(Subject& subject, const Start& start) {
-  return start.save == nullptr && !is_used_elsewhere(subject, start, Use::store);
+  return start.stores.empty() && !is_used_elsewhere(subject, start, Use::store);
 }
 
 /// Where the new code still acts on the hardware before the point at which the old code took its reading.
@@ -135,7 +134,7 @@ void claim_reading_kept(Subject& subject, const Start& before, const Start& afte
 }
 
 void note_unjudged_start(Subject& subject, const Start& before, const Start& after) {
-  const Effect* store = after.save != nullptr ? after.save : before.save;
+  const Effect* store = (after.stores.empty() ? before : after).stores.front();
   if (!subject.result.findings.empty() || store->function != subject.name()) return;
   const Term left_alone = is_left_alone(subject, before, after);
   if (!left_alone) return;

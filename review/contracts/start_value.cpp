@@ -16,7 +16,7 @@ using model::truth;
 /// The writes that show where the counter is, since they always give it what prev_count is given.
 Writes counter_writes(Subject& subject, const Start& start, const Start& other) {
   // Many a register is given 0, so that alone shows nothing.
-  const bool by_chance = start.saved.is(0) && (other.saved.is(0) || other.save == nullptr);
+  const bool by_chance = start.saved.is(0) && (other.saved.is(0) || other.stores.empty());
   const auto is_read = [&](const Effect& write) {
     return start.reader && std::ranges::any_of(start.reader->run->effects, [&](const Effect& read) {
              return read.kind == Effect::Kind::device_read && read.arguments[0] == write.arguments[0];
@@ -133,7 +133,7 @@ void claim_agreement(Subject& subject, Start before, Start after) {
 }
 
 void claim_period(Subject& subject, const Start& before, const Start& after) {
-  if (!before.reader || !after.reader || before.save == nullptr || after.save == nullptr) return;
+  if (!before.reader || !after.reader || before.stores.empty() || after.stores.empty()) return;
   // A helper of the read function, whose width it changes, is judged with that function.
   const Summary& read = *after.reader->run;
   if (before.width != after.width && read.program->reachable(read.function).contains(subject.name())) return;
@@ -176,7 +176,7 @@ void state(Subject& subject) {
   const std::optional<Start> before = start_of(subject, old_run, *previous);
   const std::optional<Start> after = start_of(subject, new_run, *previous);
   if (!before || !after) return;
-  if (before->save == nullptr && after->save == nullptr) return claim_reload(subject, *before, *after);
+  if (before->stores.empty() && after->stores.empty()) return claim_reload(subject, *before, *after);
   const auto reads_back = [&](const Start& start) {
     return std::ranges::any_of(value_inputs(start.saved),
                                [&](Term input) { return is_reading(subject.world(), start, input); });

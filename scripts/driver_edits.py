@@ -1,7 +1,7 @@
 """Seeded one-line edits of real drivers, as mails. The benchmarks time them, and mutate-drivers checks the answers.
 
 A mutant changes an operator, a cast, a mask or a shift count, or drops a store. It may happen to mean the same.
-A rewrite means the same by construction.
+A rewrite means the same by construction. A slip is one of the hand, and seldom compiles.
 """
 
 import itertools
@@ -58,6 +58,36 @@ REWRITES: list[Rule] = [
     (r"\((\w*(?:new|now)\w*) - (\w*prev\w*)\) &", r"(\1 + ~\2 + 1) &"),
     (r"; (\w+) < (\w+); (\w+)\+\+\)", r"; \2 > \1; \3 = 1 + \3)"),
     (r"^\treturn ([^;]*[&|+][^;]*);$", r"\t{ typeof((\1) + 0) kept = (\1); return kept; }"),
+]
+
+NAME = r"(?<![\w.>])([a-z]\w{2,})\b"
+
+SLIPS: list[Rule] = [
+    (NAME + r"(?=[,;)])", r"\1x"),
+    (NAME + r"(?=\()", r"\1x"),
+    (r"\b([A-Z]\w{3,})", r"\1X"),
+    (r"(->|\.)([a-z]\w+)", r"\1\2x"),
+    (r"\b(struct \w+|[us]\d\d) ", r"\1x "),
+    (r"goto (\w+)", r"goto \1x"),
+    (r"^(\w+):", r"\1x:"),
+    (r"->", "."),
+    (r"(?<=\w)\.(?=[a-z])", "->"),
+    (r"->\w+(?=[,;) ])", ""),
+    (r"(?<=[( ])&(?=[a-z])", ""),
+    (r"(?<=[( ])\*(?=[a-z])", ""),
+    (r"(?<=\w\()(?=[a-z])", "&"),
+    (r"(?<= = )(?=[a-z])", "*"),
+    (rf", {SIMPLE}\);", ");"),
+    (r"(?<=\w)\);", ", 0);"),
+    (rf"(?<=\w\()({SIMPLE}), ({SIMPLE})(?=[,)])", r"\2, \1"),
+    (r"return [^;]+;", "return;"),
+    (r"return;", "return 0;"),
+    (r"local64_set\(&(.*), (.*)\);", r"\1 = \2;"),
+    (r"^\t(?:int|u64|u32|unsigned long) [\w, ]+;$", ""),
+    (r"^\t(int|u64|u32) ", r"\tconst \1 "),
+    (r"GENMASK(\w*)\((\d+), (\d+)\)", r"GENMASK\1(\3, \2)"),
+    (r";$", ""),
+    (r"\)(?=[; ]|$)", ""),
 ]
 
 

@@ -51,6 +51,7 @@ void Tally::add(const Judgement& judgement, const std::string& architecture) {
   add_unless_empty(report_.architectures, architecture);
   if (judgement.behaviour == Behaviour::undecided) has_gap_ = true;
   if (judgement.behaviour != Behaviour::same) all_compared_ = false;
+  may_not_compile_ |= judgement.may_not_compile;
   const std::size_t earlier_differences = report_.differences.size();
   for (const Difference& difference : judgement.differences) {
     const auto end = report_.differences.begin() + static_cast<std::ptrdiff_t>(earlier_differences);
@@ -136,7 +137,8 @@ PatchReport Tally::finish() && {
       std::ranges::any_of(report.findings, [](const Finding& each) { return each.status == Status::undecided; });
   if (report.breaks_promise || std::ranges::any_of(report.findings, refutes)) {
     report.verdict = Verdict::refuted;
-  } else if (report.behaviour == Behaviour::same || (shows_change() && !has_gap_ && !has_open_finding)) {
+  } else if (!may_not_compile_ &&
+             (report.behaviour == Behaviour::same || (shows_change() && !has_gap_ && !has_open_finding))) {
     report.verdict = Verdict::passed;
   }
   return std::move(report);

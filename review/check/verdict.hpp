@@ -31,6 +31,7 @@ class Tally {
   PatchReport report_;
   bool has_gap_ = false;
   bool all_compared_ = true;
+  bool may_not_compile_ = false;
 };
 
 /// Whether it is C that is compiled into a kernel.

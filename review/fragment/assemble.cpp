@@ -103,7 +103,7 @@ std::unique_ptr<Piece> assemble(const Item& before, const Item& after, const Sur
   const BySide<const Item*> items{&before, &after};
   BySide<Mended> mended{mend(before), mend(after)};
   if (mended[0].nesting != mended[1].nesting || before.has_start != after.has_start) {
-    throw Unreadable("the patch opens or closes a block whose other end is not shown");
+    throw Unreadable("the patch opens or closes a block or a statement whose other end is not shown");
   }
   auto piece = std::make_unique<Piece>();
   piece->whole = after.whole();

@@ -93,24 +93,4 @@ std::string moved_word(const Change& own, const std::vector<Change>& changes) {
   return "";
 }
 
-bool adds_assertion(const Change& change) {
-  const auto is_assertion = [](const Token& token) {
-    const std::string& name = token.text;
-    return token.is_name() && (name.find("BUILD_BUG") != std::string::npos || name.starts_with("compiletime_assert") ||
-                               token.is_any({"static_assert", "_Static_assert"}));
-  };
-  const auto assertions = [&](const auto& item) {
-    std::set<std::string> found;
-    if (!item) return found;
-    for (const auto& section : item->body) {
-      const TokenSpan tokens = section.tokens;
-      for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (is_assertion(tokens[at])) found.insert(spelled(tokens.subspan(at, closing(tokens, at + 1) - at)));
-      }
-    }
-    return found;
-  };
-  return !std::ranges::includes(assertions(change.before), assertions(change.after));
-}
-
 }  // namespace pmu::review::fragment

@@ -29,7 +29,4 @@ std::set<std::string> reshaped_names(const Change& own, const std::vector<Change
 /// A word that one function loses and another gains, which suggests that code moved between them. Or "".
 std::string moved_word(const Change& own, const std::vector<Change>& changes);
 
-/// Whether only the new side has some assertion that the compiler must settle.
-bool adds_assertion(const Change& change);
-
 }  // namespace pmu::review::fragment

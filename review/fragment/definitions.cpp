@@ -132,6 +132,7 @@ void Definitions::add(const std::vector<Item>& items) {
   std::map<std::string, const Item*> defined_here;
   for (const Item& item : items) {
     if (item.name.empty() || item.kind == Item::Kind::invocation) continue;
+    first_.emplace(item.name, &item);
     macros_.erase(item.name);
     if (item.kind == Item::Kind::macro) {
       // Two definitions in one file are alternatives, and the configuration that picks one is unknown.
@@ -154,7 +155,9 @@ void Definitions::add(const std::vector<Item>& items) {
     if (item.kind != Item::Kind::declaration || !item.whole() || open == tokens.size() || !tokens[0].is("enum"))
       continue;
     for (const TokenSpan entry : split_at_commas(TokenSpan(tokens).subspan(open + 1))) {
-      if (token_at(entry, 0).is_name()) others_[entry[0].text] = &item;
+      if (!token_at(entry, 0).is_name()) continue;
+      others_[entry[0].text] = &item;
+      first_.emplace(entry[0].text, &item);
     }
   }
 }
@@ -162,6 +165,11 @@ void Definitions::add(const std::vector<Item>& items) {
 const Item* Definitions::find(const std::string& name) const {
   const auto found = others_.find(name);
   return found == others_.end() ? nullptr : found->second;
+}
+
+const Item* Definitions::first_of(const std::string& name) const {
+  const auto found = first_.find(name);
+  return found == first_.end() ? nullptr : found->second;
 }
 
 Tokens Definitions::expanded(TokenSpan tokens) const { return Expander(*this).expand(tokens); }

@@ -21,6 +21,9 @@ class Definitions {
   /// As any of those, or as a macro.
   bool has(const std::string& name) const { return macros_.contains(name) || others_.contains(name); }
 
+  /// The first item that defines or declares it, in full or not. Null if none is shown.
+  const Item* first_of(const std::string& name) const;
+
   /// Expands macros here, not in Clang, since the names that they bring in need stand-ins too.
   Tokens expanded(TokenSpan tokens) const;
 
@@ -29,6 +32,7 @@ class Definitions {
 
   std::map<std::string, const Item*> macros_;
   std::map<std::string, const Item*> others_;
+  std::map<std::string, const Item*> first_;
 };
 
 /// Whether the item comes from our own header.

@@ -142,14 +142,6 @@ bool swaps_operator(const Piece& piece) {
   return std::ranges::all_of(piece.versions, is_lone_operator);
 }
 
-bool outlives_hunk(const Piece& piece, const std::string& variable) {
-  return any_of(piece.on(Side::after).main.hooks, [&](const Hook& hook) {
-    const bool unseen_follow =
-        hook.name == seam::gap || hook.name == seam::cut || (hook.name == seam::end && !piece.has_end);
-    return (unseen_follow || (hook.kind == Hook::Kind::jump && !piece.whole)) && hook.visible.contains(variable);
-  });
-}
-
 void weigh_declarations(const Piece& piece, Doubts& doubts) {
   const TypePrinter types(piece.shapes, {});
   const Version& before = piece.on(Side::before);
@@ -157,7 +149,7 @@ void weigh_declarations(const Piece& piece, Doubts& doubts) {
   for (const auto& [name, shape] : after.declared) {
     const auto old = before.declared.find(name);
     if (old != before.declared.end() && types.declare(*old->second, name) != types.declare(*shape, name) &&
-        outlives_hunk(piece, name)) {
+        outlives_hunk(piece, Side::after, name)) {
       doubts.of_sameness.push_back("the type of " + name + " changes, and lines that are not shown may use it");
     }
   }
@@ -183,6 +175,14 @@ void weigh_declarations(const Piece& piece, Doubts& doubts) {
 }
 
 }  // namespace
+
+bool outlives_hunk(const Piece& piece, Side side, const std::string& variable) {
+  return any_of(piece.on(side).main.hooks, [&](const Hook& hook) {
+    const bool unseen_follow =
+        hook.name == seam::gap || hook.name == seam::cut || (hook.name == seam::end && !piece.has_end);
+    return (unseen_follow || (hook.kind == Hook::Kind::jump && !piece.whole)) && hook.visible.contains(variable);
+  });
+}
 
 bool has_gap(const Piece& piece) {
   return std::ranges::count(piece.on(Side::after).main.hooks, seam::gap, &Hook::name) != 0;

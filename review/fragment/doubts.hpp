@@ -15,6 +15,9 @@ struct Doubts {
 /// `reshaped` are the names whose own definitions the patch changes in a way that cannot be followed.
 Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped);
 
+/// Whether lines that are not shown can see the declared variable.
+bool outlives_hunk(const Piece& piece, Side side, const std::string& variable);
+
 /// Whether lines between two hunks of the function are not shown.
 bool has_gap(const Piece& piece);
 

@@ -33,9 +33,10 @@ typedef unsigned long size_t;
 typedef long ssize_t;
 typedef unsigned long uintptr_t;
 typedef int irqreturn_t;
-typedef s64 local64_t;
-typedef s64 atomic64_t;
-typedef int atomic_t;
+/* "volatile" marks those that the kernel wraps in a struct. */
+typedef volatile s64 local64_t;
+typedef volatile s64 atomic64_t;
+typedef volatile int atomic_t;
 
 struct perf_event_attr {
 	u32 type, size;

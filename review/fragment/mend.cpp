@@ -136,6 +136,7 @@ class Mender {
       if (end == tokens.size()) break;
       body = end + 1;
     }
+    if (body < tokens.size()) result_.nesting += "...";
     if (any_changed(TokenSpan(tokens).subspan(body))) return close_expression(tokens, body);
 
     const bool keeps_head = any_changed(TokenSpan(tokens).subspan(start));

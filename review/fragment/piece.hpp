@@ -16,8 +16,9 @@ struct Symbol {
   Kind kind = Kind::variable;
   std::string name;
   Shape* shape = nullptr;
-  bool stand_in = false;  ///< nothing declares it
-  bool shared = false;    ///< it cannot be a local variable of the changed function
+  bool stand_in = false;  ///< nothing defines it
+  bool is_declared = false;
+  bool shared = false;  ///< it cannot be a local variable of the changed function
   bool written = false;
   bool read = false;
   bool address_taken = false;
@@ -47,6 +48,18 @@ struct Use {
   bool writes = false;
   bool updates = false;      ///< a write that is conditional or builds on the old value
   bool is_argument = false;  ///< by itself, of an unknown function
+  bool by_address = false;
+  const Shape* record = nullptr;  ///< that a member is taken of
+  const Shape* member = nullptr;
+};
+
+/// A value goes where its type must fit.
+struct Flow {
+  enum class Kind : std::uint8_t { assigned, operand, operand_or_pointer, chosen_between, passed_to_unknown };
+  Kind kind = Kind::assigned;
+  const Shape* value = nullptr;
+  const Shape* target = nullptr;  ///< what it is assigned to, or what min() or max() weighs it against
+  std::string parameter;          ///< of the unknown function
 };
 
 /// A range of tokens that is replaced when the source is written.
@@ -76,6 +89,7 @@ struct Version {
   std::vector<Body> helpers;  ///< the functions shown in full that it calls
   Body main;
   std::vector<Use> uses;
+  std::vector<Flow> flows;
   std::map<std::string, Shape*> declared;  ///< its parameters and local variables
   std::set<std::string> read_later;
   Tokens novel;  ///< as written, before macros are expanded

@@ -41,7 +41,11 @@ void Reader::define(const Item& item) {
   Reader reader = reader_of(item, item.kind == Item::Kind::table ? item.head : item.body[0].tokens);
   const bool is_type = contains(reader.body_.tokens, "typedef");
   Shape& base = reader.specifiers();
-  const Shape::Member declared = reader.declarator(base);
+  Shape::Member declared = reader.declarator(base);
+  if (is_built_in(item) && contains(reader.body_.tokens, "volatile")) {
+    declared.shape = &shapes_.make(base);
+    declared.shape->is_cell = true;
+  }
   if (declared.name.empty() || piece_.symbol(declared.name) != nullptr) return;
   const bool is_function = declared.shape->is(Kind::function);
   add_symbol({.kind = is_type       ? Symbol::Kind::type
@@ -50,6 +54,7 @@ void Reader::define(const Item& item) {
               .name = declared.name,
               .shape = declared.shape,
               .stand_in = !is_type && !is_built_in(item),
+              .is_declared = true,
               .shared = true,
               .acts = is_function && is_built_in(item) && !contains(reader.body_.tokens, "__const__")});
 }
@@ -221,7 +226,7 @@ void Reader::declaration() {
 
 void Reader::initialiser(Shape& target) {
   const Nested nested(*this);
-  if (!accept("{")) return shapes_.liken(target, *assignment().shape);
+  if (!accept("{")) return hand_over(assignment(), target);
   while (!accept("}")) {
     Shape* part = target.is(Kind::array) ? target.root().target : &shapes_.unknown();
     if (peek().is_any({".", "["})) {

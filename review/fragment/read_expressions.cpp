@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
@@ -10,6 +12,8 @@ namespace {
 using Kind = Shape::Kind;
 
 constexpr unsigned narrow_bits = 32;
+/// As kernel.h names it.
+constexpr std::string_view first_of_min_or_max = "__a";
 
 int precedence(const Token& token) {
   static const std::map<std::string, int> levels{{"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
@@ -56,6 +60,22 @@ void Reader::note_write(const Value& target, bool updates) {
   version_.uses.push_back(std::move(write));
 }
 
+void Reader::note_assigned(const Value& source, const Shape& target) {
+  // 0 is a pointer too.
+  if (source.literal != 0U || !target.points()) version_.flows.push_back({.value = source.shape, .target = &target});
+}
+
+void Reader::note_operand(const Token& operation, const Value& operand) {
+  if (operation.is_any({"==", "!=", "&&", "||", ":"})) return;
+  const bool may_point = operation.is_any({"+", "-", "+=", "-=", "<", ">", "<=", ">="});
+  version_.flows.push_back({may_point ? Flow::Kind::operand_or_pointer : Flow::Kind::operand, operand.shape});
+}
+
+void Reader::hand_over(const Value& source, Shape& target) {
+  shapes_.liken(target, *source.shape);
+  note_assigned(source, target);
+}
+
 void Reader::assign(const Token& operation, const Value& target, const Value& source) {
   if (operation.is("=")) {
     const bool undeclared_local = target.symbol != nullptr && target.symbol->kind == Symbol::Kind::variable;
@@ -65,7 +85,9 @@ void Reader::assign(const Token& operation, const Value& target, const Value& so
       shapes_.unify(*target.shape, *source.shape);
       target.symbol->typed_by_cast = true;
     }
-    shapes_.liken(*target.shape, *source.shape);
+    hand_over(source, *target.shape);
+  } else {
+    for (const Value* operand : {&target, &source}) note_operand(operation, *operand);
   }
   if (operation.is_any({"|=", "&="}) && source.symbol != nullptr) source.symbol->used_as_mask = true;
   if (!operation.is_any({"<<=", ">>="})) shapes_.widen(*source.shape, *target.shape, operation.changed);
@@ -116,8 +138,11 @@ Reader::Value Reader::combine(const Token& operation, const Value& left, const V
     shapes_.widen(*right.shape, *left.shape, operation.changed);
   }
   for (const Value* operand : {&left, &right}) {
+    note_operand(operation, *operand);
     if (operation.is_any({"&", "|"}) && operand->symbol != nullptr) operand->symbol->used_as_mask = true;
   }
+  if (compares && left.use && version_.uses[*left.use].name == first_of_min_or_max)
+    version_.flows.push_back({Flow::Kind::chosen_between, left.shape, right.shape});
   right.shape->root().is_mask |= operation.is("&");
   if (compares) shapes_.liken(*left.shape, *right.shape);
   if (operation.is_any({"<", ">="}) && right.literal == 0U && left.shape->is(Kind::unknown)) {
@@ -138,6 +163,7 @@ Reader::Value Reader::combine(const Token& operation, const Value& left, const V
   }
   if (operation.is("-") && left.shape->points() && right.shape->points()) return {&shapes_.scalar("long")};
   if (operation.is_any({"+", "-"})) shapes_.liken(result, *left.shape);
+  note_operand(operation, {&result});
   return {left.shape->points() ? left.shape : &result};
 }
 
@@ -173,6 +199,7 @@ Reader::Value Reader::unary() {
   const bool was_read = peek().is_name() && known(peek().text) != nullptr && known(peek().text)->read;
   Value operand = unary();
   if (operation.is("&")) {
+    if (operand.use) version_.uses[*operand.use].by_address = true;
     if (operand.symbol != nullptr && operand.symbol->kind == Symbol::Kind::variable) {
       operand.symbol->address_taken = true;
       operand.symbol->read = was_read;
@@ -187,7 +214,11 @@ Reader::Value Reader::unary() {
     return operand.is_address ? Value{.shape = &target, .use = operand.use, .symbol = operand.symbol} : Value{&target};
   }
   if (operation.is("!")) return {&shapes_.scalar("int")};
-  if (operation.is_any({"++", "--"})) note_write(operand, true);
+  if (operation.is_any({"++", "--"})) {
+    note_write(operand, true);
+  } else {
+    note_operand(operation, operand);
+  }
   return {.shape = operand.shape, .symbol = operation.is("~") ? operand.symbol : nullptr};
 }
 
@@ -200,7 +231,10 @@ Shape& Reader::record_behind(Shape& pointer) {
 Reader::Value Reader::member(Shape& record) {
   const Token& token = peek();
   Shape& shape = shapes_.member(record, expect_name());
-  return {.shape = &shape, .use = note(Use::Kind::member, token, shape.is(Kind::unknown) || record.root().made_up)};
+  const std::size_t use = note(Use::Kind::member, token, shape.is(Kind::unknown) || record.root().made_up);
+  version_.uses[use].record = &record;
+  version_.uses[use].member = &shape;
+  return {.shape = &shape, .use = use};
 }
 
 Reader::Value Reader::postfix() {
@@ -211,7 +245,7 @@ Reader::Value Reader::postfix() {
       value = call(value);
     } else if (operation.is("[")) {
       value = {&shapes_.pointee(*value.shape)};
-      expression();
+      note_operand(operation, expression());
       expect("]");
     } else if (operation.is(".")) {
       if (value.symbol != nullptr && value.symbol->kind == Symbol::Kind::function) value.symbol->is_lvalue = true;
@@ -227,6 +261,22 @@ Reader::Value Reader::postfix() {
   return value;
 }
 
+void Reader::note_arguments(const Shape& called, const std::vector<Value>& arguments) {
+  const auto note_passed = [&](const Shape& value, const std::string& which) {
+    version_.flows.push_back({.kind = Flow::Kind::passed_to_unknown,
+                              .value = &value,
+                              .parameter = fmt::format("{} of {}", which, called.target->spelling)});
+  };
+  if (called.made_up && arguments.empty()) note_passed(shapes_.scalar("void"), "the parameters");
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    if (called.made_up) {
+      note_passed(*arguments[index].shape, fmt::format("parameter {} of {}", index + 1, arguments.size()));
+    } else if (index < called.members.size()) {
+      note_assigned(arguments[index], *called.members[index].shape);
+    }
+  }
+}
+
 Reader::Value Reader::call(const Value& function) {
   std::vector<Value> arguments;
   while (!accept(")")) {
@@ -236,6 +286,7 @@ Reader::Value Reader::call(const Value& function) {
   Symbol* symbol =
       function.symbol != nullptr && function.symbol->kind == Symbol::Kind::function ? function.symbol : nullptr;
   Shape& called = shapes_.callee(*function.shape, arguments.size());
+  note_arguments(called, arguments);
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Value& argument = arguments[index];
     if (index < called.members.size()) shapes_.pass(*argument.shape, called, index);
@@ -261,7 +312,8 @@ Reader::Value Reader::bare_call() {
 Reader::Value Reader::name() {
   const Token& token = next();
   if (Shape* shape = local(token.text)) return {.shape = shape, .use = note(Use::Kind::variable, token, false)};
-  if (token.text.starts_with("__builtin_")) return {&shapes_.unknown()};
+  if (token.text.starts_with("__builtin_"))
+    return {&shapes_.make({.kind = Kind::function, .target = &shapes_.unknown(), .variadic = true})};
   const bool called = peek().is("(");
   Symbol* symbol = known(token.text);
   if (symbol == nullptr) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "review/fragment/reader.hpp"
 #include "review/system/text.hpp"
 
@@ -125,15 +127,17 @@ void Reader::jump_statement() {
   if (keyword.is("return")) {
     hook(Hook::Kind::leave, first, first);
     if (peek().is(";")) {
-      body_.result = &shapes_.scalar("void");
+      Shape& nothing = shapes_.scalar("void");
+      note_assigned({&nothing}, *std::exchange(body_.result, &nothing));
     } else {
       const Token& start = peek();
       const bool is_value = start.kind == Token::Kind::number || start.is("-") || (start.is_name() && peek(1).is(";"));
       if (start.novel && is_value && body_.result->root().spelling == "void")
         refuse(start, "a void function returns a value");
-      Shape& returned = *expression().shape;
+      const Value value = expression();
+      Shape& returned = *value.shape;
       if (returned.root().spelling == "_Bool" && !start.changed) shapes_.unify(*body_.result, returned);
-      shapes_.liken(*body_.result, returned);
+      hand_over(value, *body_.result);
       shapes_.widen(returned, *body_.result, start.changed);
     }
   } else if (keyword.is("goto")) {

@@ -80,6 +80,10 @@ class Reader {
   Value bare_call();
   Shape& record_behind(Shape& pointer);
   void assign(const Token& operation, const Value& target, const Value& source);
+  void hand_over(const Value& source, Shape& target);
+  void note_assigned(const Value& source, const Shape& target);
+  void note_operand(const Token& operation, const Value& operand);
+  void note_arguments(const Shape& called, const std::vector<Value>& arguments);
   void note_write(const Value& target, bool updates);
   std::size_t note(Use::Kind kind, const Token& token, bool stand_in);
 

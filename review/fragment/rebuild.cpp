@@ -5,10 +5,13 @@
 #include "review/fragment/assumptions.hpp"
 #include "review/fragment/changes.hpp"
 #include "review/fragment/consensus.hpp"
+#include "review/fragment/needs.hpp"
 #include "review/fragment/spellings.hpp"
 #include "review/fragment/tables.hpp"
 #include "review/kernel/architecture.hpp"
+#include "review/system/lists.hpp"
 #include "review/system/parallel.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::review {
 namespace {
@@ -21,6 +24,15 @@ constexpr std::size_t most_changes = 500;
 constexpr const char* probe_name = "changed_value";
 
 Judgement undecided(const std::string& reason) { return {.undecided = {reason}}; }
+
+Judgement may_not_compile(Needs needs) {
+  constexpr std::size_t most_named = 3;
+  const std::string more = needs.size() > most_named ? " and more" : "";
+  needs.resize(std::min(needs.size(), most_named));
+  return {.behaviour = Behaviour::same,
+          .undecided = {"it compiles only if " + joined(needs, ", ") + more + ", which takes a tree to tell"},
+          .may_not_compile = true};
+}
 
 bool moves_comment_border(const Hunk& hunk) {
   const std::vector<Line> before = lines_on(hunk, Side::before);
@@ -201,6 +213,23 @@ class Rebuilder {
     return judgements;
   }
 
+  /// What the new side needs in order to compile, and the old side does not show.
+  Needs needs_of(const Change& change) const {
+    const BySide<Definitions> definitions = definitions_for(change.item().path);
+    Needs needs = needs_as_written(change, definitions[1]);
+    const auto add = [&](const Item& before, const Item& after) {
+      const auto piece = assemble(before, after, usual_surroundings(before, after), definitions);
+      const auto old = assemble(before, before, usual_surroundings(before, before), {definitions[0], definitions[0]});
+      for (const std::string& need : needs_beyond(*piece, *old)) add_once(needs, need);
+    };
+    if (!change.is_paired()) return needs;
+    const Item& before = *change.before;
+    const Item& after = *change.after;
+    if (after.kind == Item::Kind::function) add(before, after);
+    if (after.kind == Item::Kind::macro) add(probe(before, before.body[0].tokens), probe(after, after.body[0].tokens));
+    return needs;
+  }
+
   /// Both sides are rebuilt with one set of declarations, and with all code under an #if.
   bool errors_are_certain(const std::string& path) const {
     return std::ranges::all_of(changes_,
@@ -210,15 +239,17 @@ class Rebuilder {
 
   std::vector<Judgement> answer(const Change& change) const {
     std::vector<Judgement> judgements;
+    Needs needs;
     try {
       judgements = judgements_of(change);
+      needs = needs_of(change);
     } catch (const Malformed& error) {
       if (errors_are_certain(change.item().path)) throw;
       return {undecided(change.item().title() + ": it seems not to compile: " + error.what())};
     } catch (const Unreadable& obstacle) {
       return {undecided(change.item().title() + ": " + obstacle.what())};
     }
-    if (adds_assertion(change)) judgements.push_back(undecided("only a tree can tell whether its new assertion holds"));
+    if (!needs.empty()) judgements.push_back(may_not_compile(needs));
     // The judge knows the code by the name that we made up for it.
     const std::string title = change.item().title();
     for (Judgement& judgement : judgements) {

@@ -1,6 +1,7 @@
 // Faults of syntax that the hunks show by themselves, whatever the rest of the file holds.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,6 +13,7 @@ namespace pmu::review::fragment {
 
 /// In tokens. No rule looks further, since many of a statement's tokens have it looked at again.
 inline constexpr std::size_t longest_statement = 500;
+inline TokenSpan within_reach(TokenSpan code) { return code.first(std::min(code.size(), longest_statement)); }
 
 struct SyntaxFault {
   unsigned line = 0;

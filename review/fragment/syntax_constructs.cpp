@@ -9,8 +9,6 @@ namespace {
 
 using Fault = std::optional<SyntaxFault>;
 
-TokenSpan within_reach(TokenSpan code) { return code.first(std::min(code.size(), longest_statement)); }
-
 Fault missing_after(const Token& last, std::string_view mark) {
   return {{last.line, fmt::format("'{}' is missing after '{}'", mark, last.text)}};
 }

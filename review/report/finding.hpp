@@ -75,6 +75,7 @@ struct Judgement {
   std::vector<Finding> findings;
   std::vector<std::string> checked;  ///< the functions and tables that were compared
   std::vector<std::string> assumptions;
+  bool may_not_compile = false;  ///< then it is no pass, whatever its behaviour; `undecided` says why
 };
 
 /// The answer for one `Unit` as it stands.

@@ -126,11 +126,6 @@ Profile parse(std::string_view text, const std::string& name) {
     profile.ranges[entry.text("field")] = {low, high, entry.text("source")};
     entry.finish();
   }
-  for (const toml::node* node : top.list("cleared")) {
-    Entry entry(*node);
-    profile.cleared_elsewhere = entry.text("source");
-    entry.finish();
-  }
   top.finish();
   return profile;
 }
@@ -174,7 +169,6 @@ Profile Profiles::for_file(const std::string& path) const {
     if (std::ranges::none_of(profile.files, matches)) continue;
     merged.counters.insert(merged.counters.end(), profile.counters.begin(), profile.counters.end());
     for (const auto& [field, range] : profile.ranges) merged.ranges[field] = range;
-    if (!profile.cleared_elsewhere.empty()) merged.cleared_elsewhere = profile.cleared_elsewhere;
   }
   return merged;
 }

@@ -39,8 +39,6 @@ struct Profile {
   std::vector<std::string> files;
   std::vector<Counter> counters;
   std::map<std::string, Range> ranges;  ///< by field, such as "cxl_pmu_info.counter_width"
-  /// If not empty, the source for this: what an event sets in a shared register is cleared when that event stops.
-  std::string cleared_elsewhere;
 
   /// The last entry that covers the function, so that a user's comes before ours.
   const Counter* counter(const std::string& function) const;

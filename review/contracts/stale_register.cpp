@@ -278,8 +278,6 @@ void state(Subject& subject) {
   const Program& program = *subject.setting.after;
   const bool edited = subject.setting.edits(subject.name());
   if (!edited && !(takes_event(program, subject.name()) && uses_devices(program, subject.name()))) return;
-  const std::string& cleared = subject.setting.profile.cleared_elsewhere;
-  if (!cleared.empty()) subject.result.assumptions.push_back("From the driver's profile: " + cleared);
   // Other values, and bits that a test sets, may be meant to add up. Only old code that cleared them shows a field.
   const bool paired = subject.runs().size() == 2;
   const auto claim = [&](Source source) {
@@ -288,7 +286,7 @@ void state(Subject& subject) {
                    .only_if_kept = is_any(source)},
                   [&](const Summary& run) { return state_case(subject, run, source); });
   };
-  if (cleared.empty()) claim(paired ? Source::event_or_its_tests : Source::event);
+  claim(paired ? Source::event_or_its_tests : Source::event);
   std::vector<Finding>& findings = subject.result.findings;
   if (!paired || !edited) return;
   if (findings.empty()) claim(Source::anything);

@@ -78,7 +78,7 @@ TEST_CASE("profiles") {
   const std::string seed =
       "files = ['a/*.c']\n[[counter]]\nfunctions = ['f']\nwidth = 48\nfreezes = true\noverflow_status = 0x10\nsource = "
       "'s'\n"
-      "[[range]]\nfield = 'a.b'\nlow = 1\nhigh = 8\nsource = 's'\n[[cleared]]\nsource = 's'\n";
+      "[[range]]\nfield = 'a.b'\nlow = 1\nhigh = 8\nsource = 's'\n";
   long accepted = 0;
   CHECK(fuzz(seed, [&](const std::string& text) {
           write_file(folder.path() / "profile", text);

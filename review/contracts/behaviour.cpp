@@ -6,6 +6,7 @@
 
 #include "review/contracts/equivalence.hpp"
 #include "review/contracts/inquiry.hpp"
+#include "review/contracts/reach.hpp"
 #include "review/system/lists.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -165,7 +166,9 @@ class BehaviourJudge {
     if (is_compared && own.behaviour == Behaviour::undecided && through_callers.behaviour == Behaviour::undecided)
       return own;
     if (through_callers.behaviour == Behaviour::same || !own_stands) return through_callers;
-    if (own.difference.out_of_reach.empty()) own.difference.out_of_reach = through_callers.difference.out_of_reach;
+    std::string& need = own.difference.out_of_reach;
+    if (need.empty() || (need == unusual_argument && through_callers.behaviour == Behaviour::changed))
+      need = through_callers.difference.out_of_reach;
     if (through_callers.behaviour == Behaviour::undecided) {
       own.assumptions.push_back(
           fmt::format("A caller can give {} the input that is shown ({}).", name, through_callers.reason));

@@ -13,6 +13,8 @@ namespace {
 
 using Terms = std::vector<Term>;
 
+constexpr std::uint64_t usual_counters = 8;
+
 /// What the driver gives the field that `term` is read from. Empty if that is not known.
 Terms numbers_given(World& world, const Program& program, Term term) {
   const Input* input = world.find(term);
@@ -50,16 +52,28 @@ Term plain_masks(World& world, Term formula) {
   return plain;
 }
 
-/// An event's counter has a place in the driver's table of events. -1 stands for none.
-Term counters_in_table(World& world, const Program& program, Term formula) {
-  Term in_table = model::truth(true);
+/// -1 stands for no counter, which only code that tests the number expects.
+Term counters_below(std::uint64_t count, World& world, const Summary& run, Term formula) {
+  Term below = model::truth(true);
   for (const Term term : value_inputs(formula, true)) {
     const Input* input = world.find(term);
     if (input == nullptr || input->label->field != "hw_perf_event.idx") continue;
-    if (const std::uint64_t places = longest_event_table(program); places != 0)
-      in_table = in_table & in_range(term + model::constant(1, term.width()), 0, places);
+    const bool is_tested = std::ranges::count(model::subterms(run.tests), term) != 0;
+    below = below & in_range(term + model::constant(1, term.width()), is_tested ? 0 : 1, count);
   }
-  return in_table;
+  return below;
+}
+
+/// What unread callers pass is small, as a counter's number or a few flags are. A count or a period has 64 bits.
+Term small_arguments(Inquiry& inquiry, const Setting& setting, Term formula) {
+  Term small = model::truth(true);
+  for (const Term term : value_inputs(formula, true)) {
+    const Input* input = inquiry.world().find(term);
+    if (input != nullptr && input->origin == Origin::parameter && !input->label->is_pointer && term.width() >= 8 &&
+        term.width() <= 32 && nature_of(inquiry, setting, term) != Nature::width)
+      small = small & in_range(term, 0, usual_counters - 1);
+  }
+  return small;
 }
 
 /// It runs only for callbacks that the file gives other functions too, as one for each kind of device.
@@ -115,7 +129,8 @@ std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary
     return "values that no hardware has";
   if (rules_out(fields_as_written(inquiry.world(), *run.program, formula)))
     return "a field with a value that the driver never gives it";
-  if (rules_out(counters_in_table(inquiry.world(), *run.program, formula)))
+  const std::uint64_t places = longest_event_table(*run.program);
+  if (places != 0 && rules_out(counters_below(places, inquiry.world(), run, formula)))
     return "a counter that the driver's table of events has no place for";
   if (rules_out(unrefused_event(inquiry, setting, run))) return "an event that the driver refuses or sets up otherwise";
   // Which limit goes with which of the other fields' values is not worked out.
@@ -124,6 +139,10 @@ std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary
     return "an event that some of the driver's devices refuse";
   if (serves_some_devices(*run.program, run.function) && needs_some_devices(inquiry, *run.program, formula & reachable))
     return "the settings of a device that this function may not serve";
+  if (setting.stand_ins() != nullptr) return "";
+  if (places == 0 && rules_out(counters_below(usual_counters, inquiry.world(), run, formula)))
+    return "a counter that the device may not have";
+  if (rules_out(small_arguments(inquiry, setting, formula))) return unusual_argument;
   return "";
 }
 

@@ -165,3 +165,23 @@ TEST_CASE("a callback for one kind of device may never see the settings of anoth
   CHECK(with_second("narrow") == "the settings of a device that this function may not serve");
   CHECK(with_second("wide") == "");
 }
+
+TEST_CASE("callers that are not read may pass only small numbers") {
+  const std::string unusual = "an argument that its callers may never pass";
+  CHECK(out_of_reach("void program(u32 code) { take(code[[||| & 0xff]]); }") == unusual);
+  CHECK(out_of_reach("void program(u32 code) { take(code[[||| & 3]]); }") == "");
+  const std::string helper = "static void program(u32 code) { take(code[[||| & 0xff]]); }\n";
+  CHECK(out_of_reach(helper + "void start(u32 code) { program(code); }") == unusual);
+  CHECK(out_of_reach(helper + "void start(struct perf_event *event) { program(event->attr.config); }") == "");
+}
+
+TEST_CASE("with no table of events, a device may have only a few counters") {
+  CHECK(out_of_reach("void start(struct perf_event *event) { take([[|||(u8)]](event->hw.idx + 1)); }") ==
+        "a counter that the device may not have");
+  CHECK(out_of_reach("void start(struct perf_event *event) { take(event->hw.idx / [[4|||2]]); }") == "");
+}
+
+TEST_CASE("only code that tests a counter's number expects it to be -1") {
+  CHECK(out_of_reach("void start(struct perf_event *event) { take(event->hw.idx[[||| & 15]]); }") != "");
+  CHECK(out_of_reach("void start(struct perf_event *event) { [[if (event->hw.idx < 0) return;|||]] take(1); }") == "");
+}

@@ -1,7 +1,6 @@
 // A patch that changes prev_count and gives the hardware nothing new. The counter is then where it was.
 #include <algorithm>
 
-#include "review/contracts/reach.hpp"
 #include "review/contracts/start.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -60,23 +59,6 @@ Term is_left_alone(Subject& subject, const Start& before, const Start& after) {
          ~stops_short(subject.world(), before, after);
 }
 
-enum class Use : std::uint8_t { store, load };
-
-/// Whether a function of the file besides those in the run, and the read, makes this use of prev_count.
-bool is_used_elsewhere(Subject& subject, const Start& start, Use use) {
-  const Program& program = *start.run->program;
-  const std::set<std::string> own = program.reachable(start.run->function);
-  return std::ranges::any_of(program.functions(), [&](const auto& entry) {
-    return !own.contains(entry.first) && !updates_count(program, entry.first) &&
-           program.field_use(entry.first).named.contains(previous_field) &&
-           subject.may_store(entry.first, previous_field) == (use == Use::store);
-  });
-}
-
-bool is_never_saved(Subject& subject, const Start& start) {
-  return start.stores.empty() && !is_used_elsewhere(subject, start, Use::store);
-}
-
 /// Where the new code still acts on the hardware before the point at which the old code took its reading.
 Term may_be_reset(const World& world, const Start& before, const Start& after) {
   Term acts = truth(false);
@@ -87,15 +69,10 @@ Term may_be_reset(const World& world, const Start& before, const Start& after) {
   return acts;
 }
 
-/// Whether `fewer` is always `more` with some bits cleared.
-bool only_drops_bits(Subject& subject, Term more, Term fewer) {
-  return subject.inquiry.never(~model::is_zero(fewer & ~more));
-}
-
 /// Where nothing else can explain why the new code saves another value than the old code's reading.
 Term loses_reading(Subject& subject, const Start& before, const Start& after) {
   // A store that is still made sometimes, or by another function, may run first.
-  const Term unsaved = truth(is_never_saved(subject, after));
+  const Term unsaved = truth(after.stores.empty() && !is_used_elsewhere(subject, *after.run, Use::store));
   const Term cut = truth(only_drops_bits(subject, before.saved, after.saved));
   // Which test tells when the counter goes on from a reading is a fact of the hardware.
   const Term replaced =
@@ -108,8 +85,7 @@ Term loses_reading(Subject& subject, const Start& before, const Start& after) {
 void claim_reading_kept(Subject& subject, const Start& before, const Start& after) {
   const Term left_alone = is_left_alone(subject, before, after);
   if (!left_alone) return;
-  const Term applies = before.resumes & (after.resumes | after.applies) & left_alone &
-                       fields_as_written(subject.world(), *after.run->program, after.width);
+  const Term applies = before.resumes & (after.resumes | after.applies) & left_alone;
   const auto case_of = [&](Start start) {
     start.width = after.width;
     Case side = start_case(start, "but the counter, which is left alone, at",
@@ -131,22 +107,6 @@ void claim_reading_kept(Subject& subject, const Start& before, const Start& afte
   claim.after.plausible = loses_reading(subject, before, after);
   claim.after.if_implausible = "it fails unless the counter or prev_count is set in a way that is not seen here";
   subject.claim(std::move(claim));
-}
-
-void note_unjudged_start(Subject& subject, const Start& before, const Start& after) {
-  const Effect* store = (after.stores.empty() ? before : after).stores.front();
-  if (!subject.result.findings.empty() || store->function != subject.name()) return;
-  const Term left_alone = is_left_alone(subject, before, after);
-  if (!left_alone) return;
-  if (is_never_saved(subject, after) && !subject.inquiry.never(left_alone))
-    return subject.cannot_decide("period.start",
-                                 "prev_count is no longer set, and nothing shows where the counter starts");
-  // Another function may start the counter from it.
-  if (is_used_elsewhere(subject, after, Use::load) ||
-      subject.inquiry.never(before.applies & left_alone & after.saves &
-                            ~agree(before.saved, after.saved, before.width)))
-    return;
-  subject.cannot_decide("period.start", "prev_count changes, and nothing here shows where the counter starts");
 }
 
 }  // namespace pmu::review::inline symbolic

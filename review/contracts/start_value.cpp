@@ -17,24 +17,18 @@ using model::truth;
 Writes counter_writes(Subject& subject, const Start& start, const Start& other) {
   // Many a register is given 0, so that alone shows nothing.
   const bool by_chance = start.saved.is(0) && (other.saved.is(0) || other.stores.empty());
-  const auto is_read = [&](const Effect& write) {
-    return start.reader && std::ranges::any_of(start.reader->run->effects, [&](const Effect& read) {
-             return read.kind == Effect::Kind::device_read && read.arguments[0] == write.arguments[0];
-           });
-  };
   Writes found = start.writes;
   std::erase_if(found, [&](const Effect* write) {
     const Term happens = start.applies & start.saves & write->guard;
-    return (by_chance && !is_read(*write)) || subject.inquiry.plainly_never(happens) ||
+    return (by_chance && !start.is_read(*write)) || subject.inquiry.plainly_never(happens) ||
            !subject.inquiry.never(happens & ~start.agrees(*write));
   });
   return found;
 }
 
-Case headroom(Subject& subject, const Start& start) {
+Case headroom(const Start& start) {
   const Term quarter = model::lshr(spec::highest(word(start.width)).value, word_constant(2)) + word_constant(1);
   Case side = start_case(start, "which leaves the handler fewer events than", quarter);
-  side.applies = side.applies & fields_as_written(subject.world(), *start.run->program, start.width);
   side.fails = lacks_headroom(start.saved, start.width);
   return side;
 }
@@ -46,28 +40,6 @@ Case on_time(const Start& start, Term left) {
   side.applies = side.applies & is_sampling(*start.run);
   side.fails = mistimed(start.saved, left, start.width);
   return side;
-}
-
-/// What the counter is last given. `to_counter` may name several places, as where one counter is special.
-struct Given {
-  Term value;
-  Term happens = truth(false);
-  Term agrees = truth(false);
-};
-
-Given given_by(const Start& start, const Writes& to_counter) {
-  Given given{start.saved};
-  for (const Effect* place : to_counter) {
-    Term agrees = truth(false);
-    for (const Effect* write : start.writes) {
-      if (!go_to_one_place(*place, *write)) continue;
-      given.value = model::ite(write->guard, value_of(*write), given.value);
-      given.happens = given.happens | write->guard;
-      agrees = model::ite(write->guard, start.agrees(*write), agrees);
-    }
-    given.agrees = given.agrees | agrees;
-  }
-  return given;
 }
 
 Case agreement(const Start& start, const Given& given) {
@@ -83,7 +55,8 @@ Case agreement(const Start& start, const Given& given) {
   return side;
 }
 
-void claim_agreement(Subject& subject, Start before, Start after) {
+/// Returns the writes that it took for the counter's.
+Writes claim_agreement(Subject& subject, Start before, Start after) {
   const auto find_counter = [&] {
     const Writes found = counter_writes(subject, before, after);
     return found.empty() ? counter_writes(subject, after, before) : found;
@@ -127,9 +100,10 @@ void claim_agreement(Subject& subject, Start before, Start after) {
                         before.reader && after.reader && !arms_visibly(*after.run) &&
                         (!has_new_place || subject.inquiry.never(claim.before->applies & after.saves & ~given.happens));
   // There the function's own width, which the arming contract goes by, beats that of the read.
-  claim.may_be_fixed = !arms_visibly(*before.run);
+  claim.may_be_fixed = !arms_visibly(*before.run) && (before.knows_width || after.knows_width);
   if (!subject.inquiry.never(claim.after.applies & (can_hold ? truth(true) : claim.after.fails)))
     subject.claim(std::move(claim));
+  return to_counter;
 }
 
 void claim_period(Subject& subject, const Start& before, const Start& after) {
@@ -139,9 +113,10 @@ void claim_period(Subject& subject, const Start& before, const Start& after) {
   if (before.width != after.width && read.program->reachable(read.function).contains(subject.name())) return;
   Claim room{.property = "period.headroom",
              .meaning = "the handler has a quarter of the counter's range or more to read it",
-             .before = headroom(subject, before),
-             .after = headroom(subject, after),
-             .only_if_kept = true};
+             .before = headroom(before),
+             .after = headroom(after),
+             .only_if_kept = true,
+             .may_be_fixed = before.knows_width || after.knows_width};
   if (!fields_as_written(subject.world(), *after.run->program, after.width).is_true())
     room.assumptions = {"The counter has one of the widths that the file gives it."};
   subject.claim(std::move(room));
@@ -159,39 +134,59 @@ void claim_reload(Subject& subject, Start before, Start after) {
   before.saves = after.saves = truth(true);
   const Writes to_counter = counter_writes(subject, before, after);
   if (to_counter.empty()) return;
-  subject.claim({.property = "period.start",
-                 .meaning = start_meaning,
-                 .before = agreement(before, given_by(before, to_counter)),
-                 .after = agreement(after, given_by(after, to_counter)),
-                 .only_if_kept = true});
+  const Given was = given_by(before, to_counter);
+  const Given is = given_by(after, to_counter);
+  Claim claim{.property = "period.start",
+              .meaning = start_meaning,
+              .before = agreement(before, was),
+              .after = agreement(after, is),
+              .only_if_kept = true};
+  const bool can_hold = after.reader && subject.inquiry.never(was.happens & ~is.happens);
+  if (can_hold || !subject.inquiry.never(claim.after.applies & claim.after.fails)) subject.claim(std::move(claim));
+  note_moved_counter(subject, before, after, to_counter);
+}
+
+void claim_clauses(Subject& subject, const Start& before, const Start& after) {
+  if (before.stores.empty() && after.stores.empty()) return claim_reload(subject, before, after);
+  const auto reads_back = [&](const Start& start) {
+    return std::ranges::any_of(value_inputs(start.saved),
+                               [&](Term input) { return is_reading(subject.world(), start, input); });
+  };
+  if (reads_back(after) && !reads_back(before)) return;
+  const Writes to_counter = claim_agreement(subject, before, after);
+  const auto is_introduced = [](const Finding& each) { return each.status == Status::introduced; };
+  if (std::ranges::none_of(subject.result.findings, is_introduced)) claim_reading_kept(subject, before, after);
+  note_moved_counter(subject, before, after, to_counter);
+  if (!arms_visibly(*after.run)) claim_period(subject, before, after);
+}
+
+bool names_previous(const Program& program, const std::string& function) {
+  return program.function(function) != nullptr && program.field_use(function).named.contains(previous_field);
 }
 
 void state(Subject& subject) {
-  if (subject.runs().size() != 2 || subject.counter_facts().overflow_bit) return;
+  const Setting& setting = subject.setting;
+  if (setting.before == nullptr) return;
+  const bool is_direct =
+      names_previous(*setting.before, subject.name()) || names_previous(*setting.after, subject.name());
+  if ((!is_direct && !setting.edits(subject.name())) || subject.runs().size() != 2 ||
+      subject.counter_facts().overflow_bit)
+    return;
   const Summary& old_run = *subject.runs().front();
   const Summary& new_run = *subject.runs().back();
   std::optional<Access> previous = access_to(old_run, previous_field);
   if (!previous) previous = access_to(new_run, previous_field);
   if (!previous) return;
-  const std::optional<Start> before = start_of(subject, old_run, *previous);
-  const std::optional<Start> after = start_of(subject, new_run, *previous);
-  if (!before || !after) return;
-  if (before->stores.empty() && after->stores.empty()) return claim_reload(subject, *before, *after);
-  const auto reads_back = [&](const Start& start) {
-    return std::ranges::any_of(value_inputs(start.saved),
-                               [&](Term input) { return is_reading(subject.world(), start, input); });
-  };
-  if (reads_back(*after) && !reads_back(*before)) return;
-  claim_agreement(subject, *before, *after);
-  const auto is_introduced = [](const Finding& each) { return each.status == Status::introduced; };
-  if (std::ranges::none_of(subject.result.findings, is_introduced)) claim_reading_kept(subject, *before, *after);
-  if (arms_visibly(new_run)) return;
-  claim_period(subject, *before, *after);
-  note_unjudged_start(subject, *before, *after);
+  const std::optional<Start> before = is_direct ? start_of(subject, old_run, *previous) : std::nullopt;
+  const std::optional<Start> after = before ? start_of(subject, new_run, *previous) : std::nullopt;
+  if (before && after) claim_clauses(subject, *before, *after);
+  note_changed_previous(subject, before);
 }
 
 bool concerns(const Program& program, const std::string& function) {
-  return program.field_use(function).named.contains(previous_field) && !updates_count(program, function);
+  const auto sets_previous = [&](const std::string& callee) { return only_sets_previous(program, callee); };
+  return !updates_count(program, function) &&
+         (names_previous(program, function) || std::ranges::any_of(program.reachable(function), sets_previous));
 }
 
 }  // namespace

@@ -163,8 +163,51 @@ TEST_CASE("a new start value that nothing can be held against is undecided") {
   check_start_is(Status::undecided, masked_read + start("local64_set(saved, [[64|||32]]);"));
   const std::string dropped = masked_read + start("[[local64_set(saved, 0);|||]] writel(1, chip->base + 8);");
   check_start_is(Status::undecided, dropped);
-  CHECK(judge_patch(dropped + "void begin(struct perf_event *event) { local64_set(&event->hw.prev_count, 0); }")
-            .findings.empty());
+  check_start_is(Status::undecided,
+                 dropped + "void begin(struct perf_event *event) { local64_set(&event->hw.prev_count, 0); }");
+}
+
+TEST_CASE("a change to the start that no clause can judge is undecided") {
+  const std::string begin =
+      "static void begin(struct perf_event *event) { local64_set(&event->hw.prev_count, 64);\n"
+      "writeq(64, chip_of(event)->base); }\n";
+  for (const std::string& text :
+       {start("local64_set(saved, 64); writeq(64, chip->base[[||| + 8]]);"),
+        start("local64_set(saved, [[64|||readq(chip->base)]]); writeq(64, chip->base);"),
+        start("local64_set(saved, [[readq|||readl]](chip->base));"),
+        start("local64_set(saved, readq(chip->base)); [[|||writeq(0, chip->base);]]"),
+        start("if ([[|||!]]chip->id) writeq(local64_read(saved), chip->base);"),
+        begin + start("[[begin(event);|||]] writel(1, chip->base + 8);") + "void *other = begin;",
+        begin + start("[[local64_set(saved, 0);|||]] begin(event); [[|||local64_set(saved, 0);]]")})
+    check_start_is(Status::undecided, masked_read + text);
+}
+
+TEST_CASE("with no read function to give the width, a reload that is cut does not hold") {
+  check_start_is(Status::undecided, start("writeq([[|||(u32)]]local64_read(saved), chip->base);"));
+}
+
+TEST_CASE("a start value that is written in halves is taken as one") {
+  const auto in_halves = [](const std::string& saved, const std::string& written) {
+    return start("u64 from = " + written + "; local64_set(saved, " + saved +
+                 "); writel(from, chip->base); writel(from >> 32, chip->base + 4);");
+  };
+  check_start_is(Status::introduced,
+                 reader(read_64 + "local64_add(now - old, count);") + in_halves("[[from|||0]]", "1ULL << 63"));
+  check_unblamed(masked_read +
+                 in_halves("[[from|||-(chip->mask >> 1)]]", "[[chip->mask >> 1|||-(chip->mask >> 1) & chip->mask]]"));
+}
+
+TEST_CASE("a mask that only the counter's value is cut by is a run of low bits too") {
+  check_unblamed(masked_read + start("local64_set(saved, [[|||-]](1ULL << 31)); writeq([[1ULL << 31|||-(1ULL << 31) & "
+                                     "chip->mask]], chip->base);"));
+}
+
+TEST_CASE("a start value is not called fixed at the width of another kind of counter") {
+  const Judgement judgement =
+      judge_patch(reader("now = chip->id ? readq(chip->base) : readl(chip->base + 8); old = local64_xchg(saved, now);\n"
+                         "local64_add(chip->id ? now - old : (u32)(now - old), count);") +
+                  start("local64_set(saved, [[-|||]](1LL << 31)); writel(1U << 31, chip->base + 8);"));
+  CHECK_MESSAGE(find(judgement.findings, "period.start", Status::fixed) == nullptr, account_of(judgement));
 }
 
 TEST_CASE("a function that only loads prev_count does not stand in for one that stores it") {

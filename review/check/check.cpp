@@ -54,7 +54,7 @@ PatchReport check_mail(Patch code, const MailOnly& options, const Profiles& prof
     for (const Judgement& judgement : judge_from_mail(code, options, profiles))
       tally.add(judgement, options.architecture);
     if (!code.files.empty())
-      tally.assume("The files include the headers that they need, and no unseen declaration clashes with the patch.");
+      tally.assume("The files include the headers that they need, and no unseen line clashes with the patch.");
   } catch (const fragment::Malformed& fault) {
     error = printable(fmt::format("the patched code does not compile: {}", fault.what()));
     tally.add_gap(error);

@@ -55,6 +55,7 @@ bool is_patchs_fault(const std::string& error, const Piece& piece) {
                              "read-only variable is not assignable",
                              "expression is not assignable",
                              "redefinition of",
+                             "static assertion failed",
                              "duplicate case value",
                              "multiple default labels",
                              "too few arguments to function call",
@@ -65,10 +66,11 @@ bool is_patchs_fault(const std::string& error, const Piece& piece) {
   };
   const bool has_unknown_case =
       std::ranges::any_of(piece.symbols, [](const Symbol& each) { return each.stand_in && each.in_case_label; });
-  // A gap may hide the end of a scope.
-  return !has_gap(piece) && !has_unknown_case && std::ranges::any_of(main.tokens, is_place) &&
-         std::ranges::any_of(kinds,
-                             [&](const char* kind) { return review::contains(error, std::string("error: ") + kind); });
+  // A gap may hide the end of a scope, and a stand-in's size may fail an assertion of kernel.h.
+  return !review::contains(error, "it seems") && !has_gap(piece) && !has_unknown_case &&
+         std::ranges::any_of(main.tokens, is_place) && std::ranges::any_of(kinds, [&](const char* kind) {
+           return review::contains(error, std::string("error: ") + kind);
+         });
 }
 
 void leave_undecided(Finding& finding, const std::string& reason) {
@@ -126,7 +128,7 @@ class Panel {
                             .architecture = architecture_,
                             .flags = {"-include", "models/primitives.h", "-w", "-fno-builtin", "-Wno-int-conversion",
                                       "-Wno-incompatible-pointer-types", "-Wno-incompatible-function-pointer-types",
-                                      "-Wno-return-mismatch"}});
+                                      "-Wno-return-mismatch", fmt::format("-DPMUPROOF_WIDEST_GUESS={:d}", may_blame)}});
     if (!compilation.unit.ir) {
       const std::string error = first_error(compilation.diagnostics);
       if (may_blame && is_patchs_fault(error, piece_)) throw Malformed(error);

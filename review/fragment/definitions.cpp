@@ -24,6 +24,7 @@ Arguments bind(const Item& macro, TokenSpan given) {
   Arguments arguments;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     const Token& name = token_at(parameters[index], 0);
+    if (arguments.contains(name.text)) throw Unreadable(macro.name + " has two parameters of one name");
     Tokens& argument = arguments[name.is("...") ? "__VA_ARGS__" : name.text];
     if (index >= values.size()) continue;
     const bool rest = variadic && index + 1 == parameters.size();

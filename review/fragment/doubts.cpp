@@ -149,7 +149,7 @@ void weigh_declarations(const Piece& piece, Doubts& doubts) {
   for (const auto& [name, shape] : after.declared) {
     const auto old = before.declared.find(name);
     if (old != before.declared.end() && types.declare(*old->second, name) != types.declare(*shape, name) &&
-        outlives_hunk(piece, Side::after, name)) {
+        !seams_that_see(piece, Side::after, name).empty()) {
       doubts.of_sameness.push_back("the type of " + name + " changes, and lines that are not shown may use it");
     }
   }
@@ -176,12 +176,15 @@ void weigh_declarations(const Piece& piece, Doubts& doubts) {
 
 }  // namespace
 
-bool outlives_hunk(const Piece& piece, Side side, const std::string& variable) {
-  return any_of(piece.on(side).main.hooks, [&](const Hook& hook) {
+std::set<std::string> seams_that_see(const Piece& piece, Side side, const std::string& variable) {
+  std::set<std::string> seams;
+  for (const Hook& hook : piece.on(side).main.hooks) {
     const bool unseen_follow =
         hook.name == seam::gap || hook.name == seam::cut || (hook.name == seam::end && !piece.has_end);
-    return (unseen_follow || (hook.kind == Hook::Kind::jump && !piece.whole)) && hook.visible.contains(variable);
-  });
+    if ((unseen_follow || (hook.kind == Hook::Kind::jump && !piece.whole)) && hook.visible.contains(variable))
+      seams.insert(unseen_follow ? hook.name : std::string(seam::jump));
+  }
+  return seams;
 }
 
 bool has_gap(const Piece& piece) {

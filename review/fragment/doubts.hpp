@@ -15,8 +15,8 @@ struct Doubts {
 /// `reshaped` are the names whose own definitions the patch changes in a way that cannot be followed.
 Doubts doubts_about(const Piece& piece, const std::set<std::string>& reshaped);
 
-/// Whether lines that are not shown can see the declared variable.
-bool outlives_hunk(const Piece& piece, Side side, const std::string& variable);
+/// The ways by which lines that are not shown follow the declared variable's declaration.
+std::set<std::string> seams_that_see(const Piece& piece, Side side, const std::string& variable);
 
 /// Whether lines between two hunks of the function are not shown.
 bool has_gap(const Piece& piece);

@@ -112,7 +112,7 @@ struct perf_event {
 #define __typeof__ typeof
 #define likely(condition) (!!(condition))
 #define unlikely(condition) (!!(condition))
-#define READ_ONCE(object) (object)
+#define READ_ONCE(object) (PMUPROOF_REFUSE(sizeof(*&(object)) > 8, "it seems too large to read at once"), (object))
 #define WRITE_ONCE(object, value) (*(volatile typeof(object) *)&(object) = (value))
 #define BUILD_BUG_ON(condition)
 
@@ -164,8 +164,9 @@ struct perf_event {
 #define BITS_PER_LONG_LONG 64
 #define BIT(number) (1UL << (number))
 #define BIT_ULL(number) (1ULL << (number))
-#define GENMASK(high, low) (~0UL << (low) & ~0UL >> (BITS_PER_LONG - 1 - (high)))
-#define GENMASK_ULL(high, low) (~0ULL << (low) & ~0ULL >> (63 - (high)))
+#define PMUPROOF_ONES(zero, high, low) ~(zero + PMUPROOF_REFUSE((high) < (low), "the high bit is below the low one"))
+#define GENMASK(high, low) (PMUPROOF_ONES(0UL, high, low) << (low) & ~0UL >> (BITS_PER_LONG - 1 - (high)))
+#define GENMASK_ULL(high, low) (PMUPROOF_ONES(0ULL, high, low) << (low) & ~0ULL >> (63 - (high)))
 #define lower_32_bits(value) ((u32)(value))
 #define upper_32_bits(value) ((u32)((u64)(value) >> 16 >> 16))
 #define sign_extend32(value, sign_bit) ((s32)((u32)(value) << (31 - (sign_bit))) >> (31 - (sign_bit)))
@@ -175,9 +176,13 @@ struct perf_event {
 
 /* The top bit keeps the count defined while the mask is an unknown constant. */
 #define PMUPROOF_LOW_BIT(mask) __builtin_ctzll((u64)(mask) | ~(~0ULL >> 1))
-#define FIELD_MAX(mask) ((mask) >> PMUPROOF_LOW_BIT(mask))
-#define FIELD_GET(mask, word) ((typeof(mask))(((word) & (mask)) >> PMUPROOF_LOW_BIT(mask)))
-#define FIELD_PREP(mask, value) ((typeof(mask))(value) << PMUPROOF_LOW_BIT(mask) & (mask))
+#define PMUPROOF_FIELD_SHIFT(mask, value) (PMUPROOF_LOW_BIT(mask) + \
+	PMUPROOF_REFUSE(!(mask) || ((mask) + (1ULL << PMUPROOF_LOW_BIT(mask)) & (mask)), "the mask is no run of bits") + \
+	PMUPROOF_REFUSE((value) & ~((mask) >> PMUPROOF_LOW_BIT(mask)), "the value is too large for the field"))
+#define FIELD_MAX(mask) ((mask) >> PMUPROOF_FIELD_SHIFT(mask, 0))
+#define FIELD_GET(mask, word) ((typeof(mask))(((word) & (mask)) >> PMUPROOF_FIELD_SHIFT(mask, 0) + PMUPROOF_REFUSE( \
+	PMUPROOF_WIDEST_GUESS && (0ULL + (mask)) >> 4 * sizeof(word) >> 4 * sizeof(word), "it seems wider than the word")))
+#define FIELD_PREP(mask, value) ((typeof(mask))(value) << PMUPROOF_FIELD_SHIFT(mask, value) & (mask))
 #define FIELD_MODIFY(mask, word, value) (*(word) = (*(word) & ~(mask)) | FIELD_PREP(mask, value))
 
 #define PMUPROOF_PICK(a, order, b) ({ __auto_type __a = (a); __auto_type __b = (b); __a order __b ? __a : __b; })

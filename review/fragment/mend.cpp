@@ -226,7 +226,10 @@ class Mender {
       if (open_.empty()) throw Unreadable("the braces do not match the indentation");
       if (open_.back().made_up && !token_at(tokens, at + 1).is("else") && !here_.changed) add_seam(seam::block);
       result_.tokens.push_back(here_);
-      if (open_.back().is_do && !token_at(tokens, at + 1).is("while")) add("while (0);");
+      if (open_.back().is_do && !token_at(tokens, at + 1).is("while")) {
+        add("while (0);");
+        result_.nesting += " while";
+      }
       open_.pop_back();
     }
   }

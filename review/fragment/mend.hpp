@@ -13,6 +13,7 @@ inline constexpr std::string_view gap = "@gap";      ///< lines are skipped here
 inline constexpr std::string_view block = "@block";  ///< a block ends whose head is not shown, so it may be a loop
 inline constexpr std::string_view cut = "@cut";      ///< the last hunk ends inside a block
 inline constexpr std::string_view end = "@end";      ///< of all that is shown
+inline constexpr std::string_view jump = "@jump";    ///< no token: stands for the jumps to lines that are not shown
 }  // namespace seam
 
 /// Case labels must be constants, so unknown ones get values from here on, which real ones are unlikely to have.

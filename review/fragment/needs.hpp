@@ -10,10 +10,12 @@ using Needs = std::vector<std::string>;
 
 inline std::string unused(const std::string& removed) { return "no unseen line uses " + removed; }
 
-/// The names, members, types and labels that `piece` needs and `old_code`, a piece of the old side alone, does not.
-Needs needs_beyond(const Piece& piece, const Piece& old_code);
-
-/// Those that show before macros are expanded: of entries, removed or late definitions, "const" and assertions.
-Needs needs_as_written(const Change& change, const Definitions& definitions);
+/// Of a function's names, members, types and labels. Throws `Unreadable`.
+Needs needs_of_code(const Item& before, const Item& after, const BySide<Definitions>& definitions);
+Needs needs_as_written(const Change& change);
+/// `definitions` are the new side's, here and below.
+Needs needs_of_place(const Change& change, const Definitions& definitions);
+Needs needs_of_entries(const Item& before, const Item& after, const Definitions& definitions);
+Needs needs_of_moves(const FileChange& file, const BySide<std::vector<Item>>& items);
 
 }  // namespace pmu::review::fragment

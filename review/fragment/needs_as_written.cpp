@@ -1,9 +1,8 @@
+// The needs of assertions, qualifiers and labels, which the rebuilt code does not keep as they are written.
 #include <algorithm>
-#include <cstdlib>
 
 #include "review/fragment/needs.hpp"
 #include "review/fragment/syntax.hpp"
-#include "review/system/lists.hpp"
 
 namespace pmu::review::fragment {
 namespace {
@@ -13,14 +12,9 @@ bool is_assertion(const Token& name, TokenSpan between_brackets) {
   if (name.text.find("BUILD_BUG") != std::string::npos || name.text.starts_with("compiletime_assert") ||
       name.is_any({"static_assert", "_Static_assert", "container_of", "list_entry", "hlist_entry", "hlist_entry_safe"}))
     return true;
-  if (!name.text.starts_with("FIELD_") && !name.text.starts_with("GENMASK")) return false;
-  const std::vector<TokenSpan> arguments = split_at_commas(between_brackets);
-  if (arguments.size() < 2) return false;
-  // A field's mask must be a constant, and a mask's high bit not below its low one.
-  if (name.text.starts_with("FIELD_")) return std::ranges::any_of(arguments[0], is_plain_name);
-  const auto is_number = [](TokenSpan each) { return each.size() == 1 && each[0].kind == Token::Kind::number; };
-  const auto number = [&](std::size_t index) { return std::strtoull(arguments[index][0].text.c_str(), nullptr, 0); };
-  return std::ranges::all_of(arguments, is_number) && number(0) < number(1);
+  // A field's mask must be a constant.
+  return name.text.starts_with("FIELD_") &&
+         std::ranges::any_of(between_brackets.first(find_outside_brackets(between_brackets, 0, {","})), is_plain_name);
 }
 
 std::set<std::string> assertions_in(TokenSpan tokens) {
@@ -35,45 +29,57 @@ std::set<std::string> assertions_in(TokenSpan tokens) {
   return found;
 }
 
-/// The names of the old code that a new "const" stands before.
-std::vector<std::string> made_constant(TokenSpan tokens) {
-  std::vector<std::string> names;
+bool is_assigned(TokenSpan tokens, const std::string& name) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (!tokens[at].novel || !tokens[at].is("const")) continue;
-    const TokenSpan rest = within_reach(tokens.subspan(at));
-    const Token& last = rest[find_outside_brackets(rest, 0, {"=", ";", ",", "[", ")"}) - 1];
-    if (!last.novel) names.push_back(last.text);
+    const Token& next = token_at(tokens, at + 1);
+    if (tokens[at].is(name) &&
+        (next.assigns() || next.is_any({"++", "--"}) || token_at(tokens, at - 1).is_any({"++", "--", "&"})))
+      return true;
   }
-  return names;
+  return false;
+}
+
+/// `tokens` start at a "const" that the old code lacks.
+void add_need_of_const(TokenSpan tokens, const Change& change, Needs& needs) {
+  const std::size_t end = find_outside_brackets(within_reach(tokens), 0, {"=", ";", ",", "[", ")"});
+  const Token& name = tokens[end - 1];
+  const bool leads_on = contains(tokens.first(end), "*") || token_at(tokens, end).is("[");
+  const bool is_old = change.before && !name.novel;
+  if ((is_old && (leads_on || !change.after->whole())) || (!leads_on && is_assigned(tokens.subspan(end), name.text)))
+    needs.push_back("nothing writes to " + name.text);
+}
+
+std::size_t times_given(TokenSpan tokens, TokenSpan label) {
+  std::size_t times = 0;
+  for (std::size_t at = 0; at + label.size() <= tokens.size(); ++at)
+    times += same_text(tokens.subspan(at, label.size()), label) ? 1U : 0U;
+  return times;
+}
+
+void add_needs_of_statements(const Change& change, TokenSpan tokens, Needs& needs) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (change.before && !tokens[at].novel) continue;
+    const TokenSpan rest = tokens.subspan(at);
+    if (rest[0].is("const")) add_need_of_const(rest, change, needs);
+    if (rest[0].is("fallthrough") && !token_at(rest, 2).is_any({"case", "default"}))
+      needs.emplace_back("a case follows 'fallthrough'");
+    if (token_at(rest, 1).is(":") && token_at(tokens, at - 1).is("case") && change.after->body.size() > 1 &&
+        times_given(tokens, tokens.subspan(at - 1, 3)) > 1)
+      needs.push_back("the cases of " + rest[0].text + " are in different switches");
+  }
 }
 
 }  // namespace
 
-Needs needs_as_written(const Change& change, const Definitions& definitions) {
+Needs needs_as_written(const Change& change) {
   Needs needs;
-  if (!change.after) {
-    if (definitions.first_of(change.before->name) == nullptr) needs.push_back(unused(change.before->name));
-    return needs;
-  }
-  const Item& item = *change.after;
-  const Tokens tokens = item.all_tokens();
-  const Tokens old_tokens = change.before ? change.before->all_tokens() : Tokens();
-  const std::set<std::string> old_assertions = assertions_in(old_tokens);
+  if (!change.after) return needs;
+  const Tokens tokens = change.after->all_tokens();
+  const std::set<std::string> old_assertions = assertions_in(change.before ? change.before->all_tokens() : Tokens());
   for (const std::string& assertion : assertions_in(tokens)) {
     if (!old_assertions.contains(assertion)) needs.push_back("the assertion in " + assertion + " holds");
   }
-  // A macro's names are looked up where it is used.
-  if (item.kind == Item::Kind::macro) return needs;
-  std::set<std::string> seen{item.name};
-  for (const Token& token : old_tokens) seen.insert(token.text);
-  for (const std::string& name : made_constant(tokens)) needs.push_back(name + " may be const");
-  for (const Token& token : tokens) {
-    if (!token.is_name() || is_c_word(token) || !seen.insert(token.text).second) continue;
-    const Item* definition = definitions.first_of(token.text);
-    if (definition == nullptr ? item.kind != Item::Kind::function
-                              : definition->path == item.path && definition->line > token.line)
-      needs.push_back(token.text + (definition == nullptr ? " is declared" : " is declared before its use"));
-  }
+  if (change.after->kind == Item::Kind::function) add_needs_of_statements(change, tokens, needs);
   return needs;
 }
 

@@ -44,7 +44,7 @@ void Reader::define(const Item& item) {
   Shape::Member declared = reader.declarator(base);
   if (is_built_in(item) && contains(reader.body_.tokens, "volatile")) {
     declared.shape = &shapes_.make(base);
-    declared.shape->is_cell = true;
+    declared.shape->cell = declared.name;
   }
   if (declared.name.empty() || piece_.symbol(declared.name) != nullptr) return;
   const bool is_function = declared.shape->is(Kind::function);
@@ -263,11 +263,11 @@ void Reader::signature(const Item& item) {
   }
   body_.result = function->target;
   body_.variadic = function->variadic;
-  for (const Shape::Member& parameter : function->members) {
-    if (parameter.name.empty()) continue;
+  for (Shape::Member parameter : function->members) {
+    if (parameter.name.empty()) parameter.name = "__unnamed" + std::to_string(body_.parameters.size());
     body_.parameters.push_back(parameter);
     scopes_.back()[parameter.name] = parameter.shape;
-    if (!in_helper_) version_.declared[parameter.name] = parameter.shape;
+    if (!in_helper_ && !parameter.name.starts_with("__")) version_.declared[parameter.name] = parameter.shape;
   }
   if (in_helper_ && piece_.symbol(item.name) == nullptr) {
     add_symbol({.kind = Symbol::Kind::function, .name = item.name, .shape = function});

@@ -333,6 +333,11 @@ Reader::Value Reader::name() {
 }
 
 Reader::Value Reader::primary() {
+  // Its arguments are for Clang alone, and are never evaluated.
+  if (accept("PMUPROOF_REFUSE")) {
+    at_ = closing(body_.tokens, at_) + 1;
+    return {&shapes_.scalar("int")};
+  }
   if (peek().is_name() && !starts_type()) return name();
   if (peek().kind == Token::Kind::number) {
     const std::string& text = next().text;

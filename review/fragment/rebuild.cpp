@@ -27,10 +27,10 @@ Judgement undecided(const std::string& reason) { return {.undecided = {reason}};
 
 Judgement may_not_compile(Needs needs) {
   constexpr std::size_t most_named = 3;
-  const std::string more = needs.size() > most_named ? " and more" : "";
+  const std::string more = needs.size() > most_named ? ", among other things" : "";
   needs.resize(std::min(needs.size(), most_named));
   return {.behaviour = Behaviour::same,
-          .undecided = {"it compiles only if " + joined(needs, ", ") + more + ", which takes a tree to tell"},
+          .undecided = {"it compiles only if " + joined(needs, " and ") + more + "; only a tree can tell"},
           .may_not_compile = true};
 }
 
@@ -78,6 +78,7 @@ class Rebuilder {
       }
       const BySide<std::vector<Item>>& items = files_[path] = {outline(file, Side::before), outline(file, Side::after)};
       add_changes(items[0], items[1], changes_);
+      if (const Needs needs = needs_of_moves(file, items); !needs.empty()) results_.push_back(may_not_compile(needs));
     }
   }
 
@@ -148,10 +149,9 @@ class Rebuilder {
 
   Judgement compare_values(const Change& change, const ValueChange& value, const Doubts& doubts = {}) const {
     const Item& item = change.item();
-    const auto is_text = [](const Tokens& tokens) { return tokens.size() == 1 && tokens[0].text.starts_with('"'); };
     const auto shown = [](const Tokens& tokens) { return tokens.empty() ? "absent" : spelled(tokens); };
     Judgement result;
-    if (value.before.empty() || value.after.empty() || (is_text(value.before) && is_text(value.after))) {
+    if (value.before.empty() || value.after.empty() || value.is_text()) {
       const Tokens& present = value.after.empty() ? value.before : value.after;
       result = {.behaviour = Behaviour::changed,
                 .differences = {{.location = {item.path, token_at(present, 0).line},
@@ -216,17 +216,21 @@ class Rebuilder {
   /// What the new side needs in order to compile, and the old side does not show.
   Needs needs_of(const Change& change) const {
     const BySide<Definitions> definitions = definitions_for(change.item().path);
-    Needs needs = needs_as_written(change, definitions[1]);
-    const auto add = [&](const Item& before, const Item& after) {
-      const auto piece = assemble(before, after, usual_surroundings(before, after), definitions);
-      const auto old = assemble(before, before, usual_surroundings(before, before), {definitions[0], definitions[0]});
-      for (const std::string& need : needs_beyond(*piece, *old)) add_once(needs, need);
+    Needs needs = needs_of_place(change, definitions[1]);
+    const auto add = [&](const Needs& more) {
+      for (const std::string& need : more) add_once(needs, need);
     };
+    add(needs_as_written(change));
     if (!change.is_paired()) return needs;
     const Item& before = *change.before;
     const Item& after = *change.after;
-    if (after.kind == Item::Kind::function) add(before, after);
-    if (after.kind == Item::Kind::macro) add(probe(before, before.body[0].tokens), probe(after, after.body[0].tokens));
+    if (after.kind == Item::Kind::function) {
+      add(needs_of_code(before, after, definitions));
+    } else if (after.kind == Item::Kind::macro) {
+      add(needs_of_code(probe(before, before.body[0].tokens), probe(after, after.body[0].tokens), definitions));
+    } else {
+      add(needs_of_entries(before, after, definitions[1]));
+    }
     return needs;
   }
 

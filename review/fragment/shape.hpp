@@ -36,7 +36,7 @@ struct Shape {
   bool is_signed = false;
   bool is_mask = false;
   bool is_count = false;  ///< of a shift
-  bool is_cell = false;   ///< an integer here, which the kernel wraps in a struct
+  std::string cell;       ///< the name of a type that is an integer here, and that the kernel wraps in a struct
   Wide wide = Wide::unknown;
   Shape* merged = nullptr;  ///< the shape that it turned out to be
 

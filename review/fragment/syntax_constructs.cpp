@@ -87,6 +87,9 @@ Fault broken_statement(TokenSpan code) {
 
 Fault broken_definition(TokenSpan code, std::size_t at) {
   const Token& token = code[at];
+  const auto is_storage = [](const Token& word) { return word.is_any({"static", "extern", "typedef"}); };
+  if (const Token& next = token_at(code, at + 1); is_storage(token) && is_storage(next) && !token.is(next.text))
+    return {{token.line, fmt::format("'{}' cannot follow '{}'", next.text, token.text)}};
   if (starts_designated(code, at) && token_at(code, at - 1).is_any({",", "{"}))
     return in_initialiser(within_reach(code.subspan(at)));
   if (token.starts_line && token.indent == 0 && is_c_word(token)) return in_definition(within_reach(code.subspan(at)));

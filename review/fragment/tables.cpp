@@ -79,6 +79,11 @@ std::vector<TokenSpan> extra_entries(const std::vector<TokenSpan>& longer, const
 
 }  // namespace
 
+bool ValueChange::is_text() const {
+  const auto is_string = [](const Tokens& tokens) { return tokens.size() == 1 && tokens[0].text.starts_with('"'); };
+  return is_string(before) && is_string(after);
+}
+
 std::vector<ValueChange> value_changes(const Item& before, const Item& after) {
   TokenSpan old_tokens = before.body[0].tokens;
   TokenSpan new_tokens = after.body[0].tokens;

@@ -9,6 +9,9 @@ struct ValueChange {
   std::string what;  ///< such as ".event_mask" or "argument 3 of PMU_FORMAT_ATTR"
   Tokens before;     ///< empty for an entry that the patch adds
   Tokens after;      ///< empty for one that it drops
+
+  /// One string gives way to another.
+  bool is_text() const;
 };
 
 /// Throws `Unreadable` if the entries cannot be paired.

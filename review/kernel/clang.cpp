@@ -178,8 +178,13 @@ std::string first_error(const std::string& diagnostics) {
   constexpr std::size_t longest = 300;
   const std::vector<std::string_view> lines = lines_of(diagnostics);
   for (const std::string_view line : lines) {
-    if (contains(lower_case(line), "error") && !contains(line, "Program arguments:"))
-      return printable(line.substr(0, longest));
+    if (!contains(lower_case(line), "error") || contains(line, "Program arguments:")) continue;
+    // An assertion's expanded condition would crowd out its message.
+    std::string error(line);
+    const std::size_t start = error.find(" due to requirement '");
+    const std::size_t end = error.find("': ", start);
+    if (end != std::string::npos) error.erase(start, end + 1 - start);
+    return printable(error.substr(0, longest));
   }
   return lines.empty() ? "no message" : printable(lines.front().substr(0, longest));
 }

@@ -38,6 +38,10 @@ PMUPROOF_MODEL(void, kfree)(const void *block) {
   if (block) pmuproof_kfree(block);
 }
 
+/* 0, unless the fault is a constant that is true. */
+#define PMUPROOF_REFUSE(fault, why) \
+	(0 * (int)sizeof(struct { _Static_assert(!(__builtin_constant_p(fault) ? (fault) : 0), why); }))
+
 #define PMUPROOF_DO_DIV(dividend, divisor)             \
   ({                                                   \
     unsigned pmuproof_divisor = (divisor);             \

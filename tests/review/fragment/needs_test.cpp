@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "review/fragment/token.hpp"
 #include "tests/review/fragment/hunks.hpp"
 
 using namespace pmu::review;
@@ -28,9 +29,10 @@ std::string adding(const std::string& line) {
 
 TEST_CASE("new code passes where the old code shows all that it needs") {
   for (const std::string line :
-       {"event->hw.config = now;", "flags &= ~DEMO_ON;", "demo_enable(demo, flags);", "demo_base(token);",
-        "event->hw.config = min(now, event->attr.config);", "event->hw.config = FIELD_GET(GENMASK(7, 4), now);",
-        "event->parent = NULL;", "event->parent = 0;", "event->pmu_private = event;", "return -EINVAL;"}) {
+       {"event->hw.config = now;", "flags &= ~DEMO_ON;", "event->hw.config = FIELD_GET(GENMASK_ULL(40, 8), flags);",
+        "demo_enable(demo, flags);", "demo_base(token);", "event->hw.config = min(now, event->attr.config);",
+        "event->hw.config = FIELD_GET(GENMASK(7, 4), now);", "event->parent = NULL;", "event->parent = 0;",
+        "event->pmu_private = event;", "return -EINVAL;"}) {
     INFO(line);
     CHECK(adding(line) == "passed");
   }
@@ -54,11 +56,20 @@ TEST_CASE("a name, member, label or type that nothing shows is no pass") {
            {"event->hw.config = event;", "a pointer to struct perf_event converts to a number"},
            {"event->parent = event->pmu;", "a pointer to struct pmu converts to a pointer to struct perf_event"},
            {"event->hw.period_left = left;", "period_left is a plain number"},
-           {"local64_set(&event->hw.last_period, 1);", "converts to a pointer to an atomic"},
+           {"local64_set(&event->hw.last_period, 1);", "converts to a pointer to local64_t"},
            {"if (now) return;", "void converts to a number"},
            {"event->hw.config = min(now, left);", "are both signed or both unsigned"},
            {"event->parent = container_of(&event, struct perf_event, hw);", "the assertion in container_of("},
-           {"event->hw.config = GENMASK(4, 7);", "the assertion in GENMASK(4, 7) holds"},
+           {"atomic64_set(&event->hw.prev_count, 1);", "converts to a pointer to atomic64_t"},
+           {"{ struct hw_perf_evnt copy; }", "struct hw_perf_evnt is declared"},
+           {"token = demo_base(token);", "token can be assigned"},
+           {"local64_try_cmpxchg(&event->count, &flags, 0);", "flags is long long"},
+           {"flags = READ_ONCE(event->attr.pinned);", "address of bit-field"},
+           {"flags = READ_ONCE(event->hw).idx;", "too large to read at once"},
+           {"flags = FIELD_GET(GENMASK_ULL(40, 8), event->hw.idx);",
+            "static assertion failed: it seems wider than the word"},
+           {"fallthrough;", "a case follows 'fallthrough'"},
+           {"do { flags++; }", "whose other end is not shown"},
            {"event->hw.config = FIELD_GET(now, left);", "the assertion in FIELD_GET(now, left) holds"}}) {
     const std::string answer = adding(line);
     INFO(line, ": ", answer);
@@ -78,7 +89,7 @@ TEST_CASE("what a patch takes away may still be used by unseen lines") {
   CHECK(
       contains(answer_to(" \tflags = 0;\n-out:\n+done:\n \treturn flags;\n }\n"), "no unseen line uses the label out"));
   CHECK(contains(answer_to(" static void demo_stop(void)\n {\n-\tint index = 0;\n+\tconst int index = 0;\n"),
-                 "index may be const"));
+                 "nothing writes to index"));
   CHECK(contains(answer_to("-#define DEMO_ON 1\n@@ 200\n \tflags = 0;\n-\tflags |= DEMO_ON;\n+\tflags |= 1;\n"),
                  "no unseen line uses DEMO_ON"));
 }
@@ -87,15 +98,47 @@ TEST_CASE("a definition must come before its use") {
   const std::string use = " \tflags = 0;\n-\tflags |= 1;\n+\tflags |= DEMO_ON;\n";
   CHECK(answer_to("@@ 50\n+#define DEMO_ON 1\n@@ 200\n" + use) == "passed");
   CHECK(contains(answer_to(use + "@@ 200\n+#define DEMO_ON 1\n"), "DEMO_ON is declared before its use"));
+  CHECK(contains(answer_to("@@ 50\n-#define DEMO_ON 1\n \n@@ 200\n \n+#define DEMO_ON 1\n"), "DEMO_ON still follows"));
 }
 
 TEST_CASE("the names in a table or a macro are needed too") {
   const std::string table = " static struct demo_type demo = {\n \t.width = 48,\n";
   CHECK(answer_to(table + "-\t.count = 2,\n+\t.count = 4,\n };\n") == "passed");
-  CHECK(contains(answer_to(table + "+\t.cuont = 4,\n };\n"), "cuont is declared"));
+  CHECK(contains(answer_to(table + "+\t.cuont = 4,\n };\n"), ".cuont = 4 fits as an entry"));
+  CHECK(contains(answer_to(table + "-\t.attrs = attrs,\n+\t.attrs = &attrs,\n };\n"), "&attrs fits as .attrs"));
   CHECK(answer_to("-#define DEMO_ALL BIT(1)\n+#define DEMO_ALL BIT(2)\n") == "passed");
   CHECK(contains(answer_to("-#define DEMO_ALL (DEMO_ON)\n+#define DEMO_ALL (DEMO_ON | DEMO_MORE)\n"),
                  "DEMO_MORE is declared"));
+}
+
+TEST_CASE("a constant that the kernel's macros refuse is a fault") {
+  for (const std::string value :
+       {"GENMASK(4, 7)", "GENMASK_ULL(0, 64 - 1)", "FIELD_PREP(GENMASK(3, 0), 16)", "FIELD_GET(5, now)"}) {
+    INFO(value);
+    CHECK_THROWS_AS(adding("flags = " + value + ";"), fragment::Malformed);
+  }
+  CHECK(adding("flags = FIELD_PREP(GENMASK_ULL(63, 60), 15);") == "passed");
+}
+
+TEST_CASE("a name keeps to its block") {
+  CHECK(contains(answer_to(" \t\tflags = 0;\n-\t\tdemo_start(unit);\n \t}\n+\tdemo_start(unit);\n \treturn 0;\n"),
+                 "unit is declared outside the block"));
+  CHECK(contains(
+      answer_to(" static void demo_stop(int on)\n {\n-\tu64 now;\n \tif (on) {\n-\t\tnow = 1;\n+\t\tu64 now = 1;\n"),
+      "no unseen line uses now"));
+}
+
+TEST_CASE("a new helper is held to what the mail shows of it") {
+  const auto calling = [](const std::string& helpers) {
+    return answer_to(helpers +
+                     " static void demo_stop(struct perf_event *event)\n {\n-\tevent->hw.config = 1;\n"
+                     "+\tevent->hw.config = demo_one(2, 0);\n }\n");
+  };
+  const std::string helper = "+static u64 demo_one(const u64 two, int)\n+{\n+\treturn two - 1;\n+}\n+\n";
+  CHECK(calling(helper) == "passed");
+  CHECK(contains(calling("+#define demo_one(two, two) 1\n"), "two parameters of one name"));
+  CHECK(contains(calling(helper + helper), "demo_one is defined only once"));
+  CHECK(contains(calling(replaced(helper, "two - 1", "--two")), "nothing writes to two"));
 }
 
 TEST_CASE("a statement that loses its end at the end of a hunk is no pass") {

@@ -40,6 +40,7 @@ TEST_CASE("a missing operand, a stray mark and prose are faults") {
   CHECK(fault_in(adding("mask = 1 2;")) == "102: an operator is missing between 1 and 2");
   CHECK(fault_in(adding("if mask\n\tmask = 1;")) == "102: '(' is missing after 'if'");
   CHECK(fault_in(adding("name = \"cycles;")) == "102: a quote is not closed");
+  CHECK(fault_in(adding("static extern int mask;")) == "102: 'extern' cannot follow 'static'");
   CHECK(fault_in(adding("mask = @ 1;")) == "102: '@' is no C");
   CHECK(fault_in(adding("this is not code")) == "102: 'this is not code' is no C");
   for (const std::string line : {"if (a &&)\n\tb++;", "if ()\n\tb++;", "a = b + / c;", "<<<<<<< HEAD",

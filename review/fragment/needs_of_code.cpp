@@ -1,10 +1,11 @@
-#include "review/fragment/needs.hpp"
-
+// The needs of the names in a function, found by reading it once with the new side and once without.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "review/fragment/doubts.hpp"
+#include "review/fragment/mend.hpp"
+#include "review/fragment/needs.hpp"
 #include "review/system/lists.hpp"
 #include "review/system/text.hpp"
 
@@ -15,6 +16,17 @@ using Kind = Shape::Kind;
 
 constexpr const char* a_number = "a number";
 constexpr unsigned deepest_pointer = 4;
+
+/// One that nothing tells of goes by its own name.
+std::string exactly(const Shape& shape, unsigned depth = 0) {
+  const Shape& root = shape.root();
+  if (shape.points())
+    return depth == deepest_pointer ? "a pointer" : "a pointer to " + exactly(*root.target, depth + 1);
+  if (root.kind == Kind::function) return "a function";
+  if (!root.cell.empty()) return root.cell;
+  const std::string& name = root.kind == Kind::unknown || root.spelling.empty() ? shape.spelling : root.spelling;
+  return name.empty() ? "something" : name;
+}
 
 /// What a name is, as far as its uses tell.
 class Types {
@@ -29,7 +41,6 @@ class Types {
     } while (known != numbers_.size());
   }
 
-  /// One that nothing tells of goes by its own name.
   std::string of(const Shape& shape) const { return is_number(shape) ? a_number : exactly(shape); }
 
   /// Empty if it surely fits.
@@ -63,16 +74,6 @@ class Types {
     return left.kind == Kind::scalar && right.kind == Kind::scalar && left.is_signed == right.is_signed;
   }
 
-  static std::string exactly(const Shape& shape, unsigned depth = 0) {
-    const Shape& root = shape.root();
-    if (shape.points())
-      return depth == deepest_pointer ? "a pointer" : "a pointer to " + exactly(*root.target, depth + 1);
-    if (root.kind == Kind::function) return "a function";
-    if (root.is_cell) return "an atomic " + root.spelling;
-    const std::string& name = root.kind == Kind::unknown || root.spelling.empty() ? shape.spelling : root.spelling;
-    return name.empty() ? "something" : name;
-  }
-
   bool is_number(const Shape& shape) const {
     const Shape& root = shape.root();
     return shape.is_integer() && (root.kind == Kind::scalar || numbers_.contains(&root));
@@ -87,12 +88,13 @@ class Types {
   std::set<const Shape*> numbers_;
 };
 
-void add_needs_of_members(const Version& version, const Types& types, Needs& needs) {
+void add_needs_of_uses(const Version& version, const Types& types, Needs& needs) {
   for (const Use& use : version.uses) {
+    if (use.writes && use.stand_in) add_once(needs, use.name + " can be assigned");
     if (use.kind != Use::Kind::member) continue;
     if (use.member->kind == Kind::unknown)
       add_once(needs, fmt::format("{} has a member {}", replaced(types.of(*use.record), "[]", ""), use.name));
-    if (use.member->root().is_cell && !use.by_address) add_once(needs, use.name + " is a plain number");
+    if (!use.member->root().cell.empty() && !use.by_address) add_once(needs, use.name + " is a plain number");
   }
 }
 
@@ -104,11 +106,26 @@ void add_needs_of_jumps(const Body& body, Needs& needs) {
   }
 }
 
+/// A block whose head is not shown may declare what is used in it.
+void add_needs_of_scopes(const Version& version, Needs& needs) {
+  const auto end = std::ranges::find(version.main.hooks, seam::block, &Hook::name);
+  if (end == version.main.hooks.end()) return;
+  for (const Use& use : version.uses) {
+    if (use.kind == Use::Kind::variable && use.stand_in && !use.in_helper && use.position > end->first &&
+        lower_case(use.name) == use.name)
+      add_once(needs, use.name + " is declared outside the block that ends in the hunk");
+  }
+}
+
 void add_needs_of_removals(const Piece& piece, Needs& needs) {
   const Version& before = piece.on(Side::before);
   const Version& after = piece.on(Side::after);
   for (const auto& [name, shape] : before.declared) {
-    if (!after.declared.contains(name) && outlives_hunk(piece, Side::before, name)) needs.push_back(unused(name));
+    std::set<std::string> lost = seams_that_see(piece, Side::before, name);
+    // A jump that the patch drops takes its unseen lines with it.
+    if (after.declared.contains(name)) lost.erase(std::string(seam::jump));
+    for (const std::string& kept : seams_that_see(piece, Side::after, name)) lost.erase(kept);
+    if (!lost.empty()) needs.push_back(unused(name));
   }
   for (const Token& label : before.main.labels) {
     if (!piece.whole && !contains(after.main.labels, label.text)) needs.push_back(unused("the label " + label.text));
@@ -120,6 +137,10 @@ Needs needs_of_names(const Piece& piece) {
   for (const Symbol& symbol : piece.symbols) {
     if (symbol.stand_in && !symbol.is_declared) needs.push_back(symbol.name + " is declared");
   }
+  for (const auto& [tag, shape] : piece.tagged) {
+    if (shape->made_up) needs.push_back(tag + " is declared");
+  }
+  add_needs_of_scopes(piece.on(Side::after), needs);
   add_needs_of_jumps(piece.on(Side::after).main, needs);
   add_needs_of_removals(piece, needs);
   return needs;
@@ -128,10 +149,15 @@ Needs needs_of_names(const Piece& piece) {
 Needs needs_of_types(const Piece& piece) {
   Needs needs;
   const Types types(piece);
-  for (const Version& version : piece.versions) add_needs_of_members(version, types, needs);
+  for (const Version& version : piece.versions) add_needs_of_uses(version, types, needs);
   for (const Shape& shape : piece.shapes.all()) {
-    if (shape.kind == Kind::unknown && !shape.spelling.empty() && types.of(shape) != shape.spelling)
-      add_once(needs, fmt::format("{} is {}", shape.spelling, types.of(shape)));
+    if (shape.kind != Kind::unknown || shape.spelling.empty() || types.of(shape) == shape.spelling) continue;
+    add_once(needs, fmt::format("{} is {}", shape.spelling, shape.points() ? "a pointer" : types.of(shape)));
+    // A flag's type is only our choice.
+    if (const Shape* inner = shape.points() ? shape.root().target : &shape;
+        (inner->is(Kind::scalar) || inner->is(Kind::record)) && !inner->root().spelling.empty() &&
+        inner->root().spelling != "_Bool")
+      add_once(needs, fmt::format("{} is {}", shape.spelling, exactly(shape)));
   }
   for (const Version& version : piece.versions) {
     for (const Flow& flow : version.flows) {
@@ -148,10 +174,12 @@ Needs without(Needs needs, const Needs& met) {
 
 }  // namespace
 
-Needs needs_beyond(const Piece& piece, const Piece& old_code) {
+Needs needs_of_code(const Item& before, const Item& after, const BySide<Definitions>& definitions) {
+  const auto both = assemble(before, after, usual_surroundings(before, after), definitions);
+  const auto old_code = assemble(before, before, usual_surroundings(before, before), {definitions[0], definitions[0]});
   // Nothing is known of an undeclared name's type either, which would be no news.
-  const Needs of_names = without(needs_of_names(piece), needs_of_names(old_code));
-  return of_names.empty() ? without(needs_of_types(piece), needs_of_types(old_code)) : of_names;
+  const Needs of_names = without(needs_of_names(*both), needs_of_names(*old_code));
+  return of_names.empty() ? without(needs_of_types(*both), needs_of_types(*old_code)) : of_names;
 }
 
 }  // namespace pmu::review::fragment

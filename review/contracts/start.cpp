@@ -135,8 +135,8 @@ bool is_used_elsewhere(Subject& subject, const Summary& run, Use use) {
   });
 }
 
-bool only_drops_bits(Subject& subject, Term more, Term fewer) {
-  return subject.inquiry.never(~model::is_zero(fewer & ~more));
+bool keeps_more_bits(Subject& subject, Term was, Term is) {
+  return !was.is_constant() && subject.inquiry.never(model::ne(was, is & model::constant(was.maybe_ones(), 64)));
 }
 
 bool is_reading(const World& world, const Start& start, Term term) {

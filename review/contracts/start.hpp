@@ -48,8 +48,8 @@ enum class Use : std::uint8_t { store, load };
 Given given_by(const Start& start, const Writes& to_counter);
 /// Whether a function of the file besides those in the run, and the read, makes this use of prev_count.
 bool is_used_elsewhere(Subject& subject, const Summary& run, Use use);
-/// Whether `fewer` is always `more` with some bits cleared.
-bool only_drops_bits(Subject& subject, Term more, Term fewer);
+/// Whether the old value was the new one, cut by a constant mask or a type.
+bool keeps_more_bits(Subject& subject, Term was, Term is);
 
 std::optional<Start> start_of(Subject& subject, const Summary& run, const Access& previous);
 /// From a device, or from the call that the read function takes its reading from.

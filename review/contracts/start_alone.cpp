@@ -73,7 +73,7 @@ Term may_be_reset(const World& world, const Start& before, const Start& after) {
 Term loses_reading(Subject& subject, const Start& before, const Start& after) {
   // A store that is still made sometimes, or by another function, may run first.
   const Term unsaved = truth(after.stores.empty() && !is_used_elsewhere(subject, *after.run, Use::store));
-  const Term cut = truth(only_drops_bits(subject, before.saved, after.saved));
+  const Term cut = truth(subject.inquiry.never(~model::is_zero(after.saved & ~before.saved)));
   // Which test tells when the counter goes on from a reading is a fact of the hardware.
   const Term replaced =
       ~may_be_reset(subject.world(), before, after) & truth(subject.inquiry.never(after.saves & after.resumes));
@@ -101,7 +101,7 @@ void claim_reading_kept(Subject& subject, const Start& before, const Start& afte
               .before = case_of(before),
               .after = case_of(after)};
   // To keep more of the reading than before is no fault.
-  const Term keeps_more = after.saves & after.resumes & truth(only_drops_bits(subject, after.saved, before.saved));
+  const Term keeps_more = after.saves & after.resumes & truth(keeps_more_bits(subject, before.saved, after.saved));
   claim.after.fails = claim.after.fails & ~keeps_more;
   if (subject.inquiry.never(applies & claim.after.fails)) return;
   claim.after.plausible = loses_reading(subject, before, after);

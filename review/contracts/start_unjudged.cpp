@@ -77,7 +77,7 @@ void note_changed_previous(Subject& subject, const std::optional<Start>& old_sta
   if (old_start && old_start->reader)
     differs = differs & (old_start->applies | old_start->resumes) & ~agree(was, is, old_start->width);
   // To keep more of a reading is no fault, and another function may start the counter from any value.
-  if (subject.inquiry.never(differs) || (!was.is_constant() && only_drops_bits(subject, is, was)) ||
+  if (subject.inquiry.never(differs) || keeps_more_bits(subject, was, is) ||
       (old_start && is_used_elsewhere(subject, new_run, Use::load)))
     return;
   subject.cannot_decide("period.start", "prev_count changes, and nothing here shows where the counter starts");

@@ -175,6 +175,7 @@ TEST_CASE("a change to the start that no clause can judge is undecided") {
        {start("local64_set(saved, 64); writeq(64, chip->base[[||| + 8]]);"),
         start("local64_set(saved, [[64|||readq(chip->base)]]); writeq(64, chip->base);"),
         start("local64_set(saved, [[readq|||readl]](chip->base));"),
+        start("local64_set(saved, readq(chip->base)[[||| | 1]]);"),
         start("local64_set(saved, readq(chip->base)); [[|||writeq(0, chip->base);]]"),
         start("if ([[|||!]]chip->id) writeq(local64_read(saved), chip->base);"),
         begin + start("[[begin(event);|||]] writel(1, chip->base + 8);") + "void *other = begin;",

@@ -41,7 +41,7 @@ class ArmingClaims {
       found.fails = mistimed(side.written, side.left, side.width);
       return found;
     });
-    if (std::ranges::any_of(sides_, [](const Arming& side) { return !side.saved; })) return;
+    if (std::ranges::any_of(sides_, [](const Arming& side) { return !side.saved; })) return compare_long_periods();
     claim({"period.start", "", start_meaning}, [&](const Arming& side) {
       Case found = base(side, "leaves prev_count at", side.saved, "instead of", side.written);
       found.applies = found.applies & side.saves;
@@ -51,7 +51,7 @@ class ArmingClaims {
     });
     if (sides_.size() == 2 && sides_.front().limited_outside && sides_.back().limited_outside) compare_limited();
     // A counter that goes on above its overflow bit has all of that range to spare.
-    if (facts_.overflow_bit || sides_.back().limited_outside) return;
+    if (facts_.overflow_bit || sides_.back().limited_outside) return compare_long_periods();
     claim({"period.headroom", "", "the handler has a quarter of the counter's range or more to read it"},
           [&](const Arming& side) {
             const Term highest = spec::highest(word(side.width)).value;
@@ -63,6 +63,26 @@ class ArmingClaims {
   }
 
  private:
+  /// Where the headroom cannot be judged, a long period must at least be cut as before.
+  void compare_long_periods() {
+    const Arming& before = sides_.front();
+    const Arming& after = sides_.back();
+    const bool is_limited = before.limited_outside && after.limited_outside;
+    const Term was = is_limited ? period_to_limit(subject_.world(), before) : before.written;
+    const Term is = is_limited ? period_to_limit(subject_.world(), after) : after.written;
+    if (!was || !is || was == is) return;
+    const Term left = is_limited ? before.run->initially(*access_to(*before.run, left_field)) : before.left;
+    const Term is_long = in_range(left, lowest_cap, longest_period) & is_sampling(*before.run);
+    const auto is_refuted = [](const Finding& each) { return each.status == Status::introduced; };
+    if (std::ranges::none_of(subject_.result.findings, is_refuted) &&
+        !subject_.inquiry.never(premises(before) & after.happens & ordinary(was | is) & is_long & model::ne(was, is)))
+      subject_.cannot_decide("period.headroom", "a long period is cut in another way than before");
+  }
+
+  Term ordinary(Term value) const {
+    return hardware_domain(subject_.inquiry, subject_.setting, value, subject_.result.assumptions);
+  }
+
   /// What start_value.cpp cannot judge, since the period is not known to be one.
   void compare_limited() {
     const Arming& before = sides_.front();
@@ -94,8 +114,8 @@ class ArmingClaims {
       Arming shown = side;
       shown.left = left;
       shown.written = word_constant(0) - own;
-      Case found =
-          as_before(base(shown, "asks for", own, "events, not", left), is_sampling(*before.run) & ~is_late(old_asked));
+      Case found = as_before(base(shown, "asks for", own, "events, not", left),
+                             is_sampling(*before.run) & ~is_late(old_asked) & ordinary(old_asked | asked));
       found.fails = is_late(own);
       found.plausible =
           truth(std::ranges::all_of(value_inputs(own, true), [&](Term input) { return depends_on(old_asked, input); }));

@@ -39,6 +39,12 @@ void state_by_idiom(Subject& subject, const std::vector<Reading>& readings, cons
   if (readings.size() == 2) claim.before = state(readings.front());
   if (claim.before && readings.front().previous && !claim.before->incomplete.empty()) claim.before.reset();
   subject.claim(std::move(claim));
+  const Reading& before = readings.front();
+  const Reading& after = readings.back();
+  if (!before.previous && !after.previous && before.accumulates == after.accumulates &&
+      !subject.inquiry.never(before.active & after.active & model::ne(before.added, after.added)))
+    subject.cannot_decide("counter.width",
+                          "it counts another value than before; only the hardware's manual says which is right");
 }
 
 /// What a counter that reloads itself adds is not judged, but its next read still starts from this one.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "review/contracts/written_previous.hpp"
 #include "spec/counter.hpp"
 
 namespace pmu::review::inline symbolic {
@@ -63,7 +64,7 @@ Term CounterClaims::state() {
     claim({"counter.read", too_many ? "too many" : "too few", "a read adds the events since the last, at every width"},
           widths, [&](const Reading& reading, Term width) {
             Case side = miscount(reading, width, too_many);
-            side.plausible = one_counter;
+            side.plausible = one_counter & (side.fails.is_false() ? truth(true) : is_reachable(reading, width));
             side.outputs[0] = model::ite(one_counter, side.outputs[0], word_constant(0));
             return side;
           });
@@ -123,6 +124,15 @@ Term CounterClaims::premises(const Reading& reading, Term width) {
   if (facts_.rolls_back != 0) given = given & ~in_range(reading.previous - reading.value, 1, facts_.rolls_back - 1);
   return given & subject_.masks_in_step() & accumulates &
          hardware_domain(inquiry_, subject_.setting, reading.delta & width, assumptions_);
+}
+
+Term CounterClaims::is_reachable(const Reading& reading, Term width) {
+  if (subject_.setting.stand_ins() != nullptr) return truth(true);
+  const auto starts = fixed_start_values(inquiry_, *reading.run->program);
+  if (!starts) return truth(true);
+  Term reachable = spec::fits(word(reading.previous), word(width)).value;
+  for (const Term start : *starts) reachable = reachable | model::eq(reading.previous, model::resize(start, 64));
+  return reachable | truth(restarts_);
 }
 
 Term CounterClaims::expected(const Reading& reading, Term width) const {

@@ -20,6 +20,8 @@ class CounterClaims {
   /// State that the difference is masked with, such as `pmu->counter_mask`.
   std::vector<Term> masks_of(const Reading& reading) const;
   Term premises(const Reading& reading, Term width);
+  /// The earlier reading has bits above the width only if the driver starts from such a value.
+  Term is_reachable(const Reading& reading, Term width);
   Term expected(const Reading& reading, Term width) const;
   Term is_exact(const Reading& reading, Term width) const;
   bool adds_something_else(const Reading& reading) const;

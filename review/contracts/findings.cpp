@@ -14,6 +14,9 @@ constexpr unsigned loop_bounds[] = {2, 9, 34};
 constexpr std::size_t most_terms_to_unroll_further = 10'000;
 
 bool is_undecided(const Finding& finding) { return finding.status == Status::undecided; }
+bool shows_failure(const Finding& finding) {
+  return finding.status == Status::refuted || finding.status == Status::introduced || finding.status == Status::remains;
+}
 
 class Examiner {
  public:
@@ -79,7 +82,9 @@ class Examiner {
 
   Inspection examine(const Contract& contract, const std::string& name) const {
     Inspection found = examine(contract, name, false);
-    if (&contract != &counter_contract || std::ranges::none_of(found.findings, is_undecided)) return found;
+    if (&contract != &counter_contract || std::ranges::none_of(found.findings, is_undecided) ||
+        std::ranges::any_of(found.findings, shows_failure))
+      return found;
     // However a helper comes by its reading, the arithmetic on that reading can still be judged.
     Inspection outer = examine(contract, name, true);
     if (outer.findings.empty() || std::ranges::any_of(outer.findings, is_undecided)) return found;

@@ -108,6 +108,7 @@ class FieldChange {
           bits_of(was_, overlap, neighbour) == 0)
         return undecided(together + ", which is another field");
     }
+    if (bits_of(is_, overlap, field) == 0) return undecided("is no longer taken here");
     return std::nullopt;
   }
 

@@ -60,11 +60,28 @@ class Limit {
   Term limited_;
 };
 
+void note_lower_minimum(Subject& subject) {
+  if (subject.runs().size() != 2) return;
+  const Limit before(subject, *subject.runs().front());
+  const Limit after(subject, *subject.runs().back());
+  if (!before.is_clear() || !after.is_clear()) return;
+  const Term one = word_constant(1);
+  const Term is_lower = model::ult(after(one), before(one));
+  if (!subject.inquiry.never(is_lower &
+                             hardware_domain(subject.inquiry, subject.setting, is_lower, subject.result.assumptions)))
+    subject.cannot_decide("period.limit_minimum",
+                          "its minimum is lower; only the hardware's manual says which is right");
+}
+
 void state(Subject& subject) {
   const auto claim = [&](Claim stated, const std::function<Case(const Limit&, Term)>& clause) {
     subject.claim(std::move(stated), [&](const Summary& run) -> std::optional<Case> {
       const Limit limit(subject, run);
-      return limit.is_clear() ? std::optional(clause(limit, limit.period())) : std::nullopt;
+      if (!limit.is_clear()) return std::nullopt;
+      Case side = clause(limit, limit.period());
+      side.applies =
+          side.applies & hardware_domain(subject.inquiry, subject.setting, side.fails, subject.result.assumptions);
+      return side;
     });
   };
   claim({"period.limit_minimum", "", "no period ends up below the limit's own minimum"}, [](const Limit& f, Term a) {
@@ -75,6 +92,7 @@ void state(Subject& subject) {
     const Term b = Limit::other_period();
     return f.at(a, b, spec::is_monotone(word(a), word(f(a)), word(b), word(f(b))).value, "the order is reversed");
   });
+  note_lower_minimum(subject);
   // A delay is taken off once, so the result is not meant to be limited again.
   if (subject.counter_facts().interrupts_late) return;
   claim({"period.limit_idempotent", "", "a limited period is left as it is"}, [](const Limit& f, Term a) {

@@ -1,10 +1,12 @@
 #include "review/contracts/reach.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "review/contracts/acceptance.hpp"
-#include "review/contracts/claim.hpp"
+#include "review/contracts/contracts.hpp"
 #include "review/contracts/ordinary.hpp"
+#include "review/contracts/written_previous.hpp"
 #include "review/execute/event_table.hpp"
 #include "review/execute/field_values.hpp"
 
@@ -76,6 +78,36 @@ Term small_arguments(Inquiry& inquiry, const Setting& setting, Term formula) {
   return small;
 }
 
+/// The perf core gives no longer ones, and `limit_period` gets none below 1.
+Term usual_periods(World& world, const Summary& run, Term formula) {
+  const std::set<std::string> roles = run.program->roles(run.function);
+  const bool limits =
+      std::ranges::any_of(roles, [](const std::string& role) { return role.ends_with(".limit_period"); });
+  Term usual = model::truth(true);
+  for (const Term term : value_inputs(formula, true)) {
+    const Input* input = world.find(term);
+    if (input == nullptr || term.width() != 64) continue;
+    const std::string& field = input->label->field;
+    if (field == period_field) usual = usual & in_range(term, 0, longest_period);
+    if (field == left_field) usual = usual & in_range(term + word_constant(longest_period), 0, 2 * longest_period - 1);
+    if (limits && input->origin == Origin::memory && input->address == run.parameters.back())
+      usual = usual & in_range(term, 1, longest_period);
+  }
+  return usual;
+}
+
+/// An earlier reading that any counter of 32 bits may give, also after an interrupt has added to it.
+Term narrow_previous(Inquiry& inquiry, const Program& program, Term formula) {
+  Term narrow = model::truth(true);
+  for (const Term term : value_inputs(formula, true)) {
+    const Input* input = inquiry.world().find(term);
+    if (input != nullptr && term.width() == 64 &&
+        (input->label->field == previous_field || input->origin == Origin::interference))
+      narrow = narrow & in_range(term, 0, std::numeric_limits<std::int32_t>::max());
+  }
+  return narrow.is_true() || fixed_start_values(inquiry, program) ? narrow : model::truth(true);
+}
+
 /// It runs only for callbacks that the file gives other functions too, as one for each kind of device.
 bool serves_some_devices(const Program& program, const std::string& function) {
   std::set<std::string> own_roles;
@@ -139,7 +171,10 @@ std::string out_of_reach(Inquiry& inquiry, const Setting& setting, const Summary
     return "an event that some of the driver's devices refuse";
   if (serves_some_devices(*run.program, run.function) && needs_some_devices(inquiry, *run.program, formula & reachable))
     return "the settings of a device that this function may not serve";
+  if (rules_out(usual_periods(inquiry.world(), run, formula))) return "a period that the perf core does not give";
   if (setting.stand_ins() != nullptr) return "";
+  if (rules_out(narrow_previous(inquiry, *run.program, formula)))
+    return "a prev_count that may be wider than the counter";
   if (places == 0 && rules_out(counters_below(usual_counters, inquiry.world(), run, formula)))
     return "a counter that the device may not have";
   if (rules_out(small_arguments(inquiry, setting, formula))) return unusual_argument;

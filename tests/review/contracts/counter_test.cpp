@@ -183,3 +183,32 @@ TEST_CASE("a counter that reloads itself still has its reading saved") {
   CHECK(is_doubted("[[local64_set(saved, now);|||]] local64_add(now - old + 64, count);"));
   CHECK_FALSE(is_doubted("local64_set(saved, now); local64_add(now - old + [[64|||32]], count);"));
 }
+
+TEST_CASE("a read is blamed for high bits in prev_count only if the driver puts them there") {
+  const auto starting_from = [](const std::string& value, Status status) {
+    const Judgement judgement = judge_patch(
+        reader(read_32 +
+               "local64_add([[(u32)(now - old)|||now >= old ? now - old : now - old + (1ULL << 32)]], count);") +
+        "void start(struct perf_event *event, s64 left) { local64_set(&event->hw.prev_count, " + value + "); }");
+    CHECK_MESSAGE(find(judgement.findings, "counter.read", status) != nullptr, value, account_of(judgement));
+  };
+  starting_from("1U << 31", Status::undecided);
+  starting_from("-(1LL << 31)", Status::introduced);
+  starting_from("-left", Status::introduced);
+}
+
+TEST_CASE("a reading that is cut before the counter restarts is undecided") {
+  const Judgement judgement = judge_patch(
+      "void read(struct perf_event *event, void *base) { [[u64|||u32]] now = readq(base);\n"
+      "local64_add(now, &event->count); writeq(0, base); }");
+  CHECK_MESSAGE(find(judgement.findings, "counter.width", Status::undecided) != nullptr, account_of(judgement));
+}
+
+TEST_CASE("a failure stands beside a clause that is undecided") {
+  const Inspection inspection = inspect_side(
+      "static u64 take_reading(struct chip *chip) { return readl(chip->base); }\n" +
+          reader("now = take_reading(chip); old = local64_xchg(saved, now); local64_add(now - old, count);"),
+      Side::after);
+  CHECK_MESSAGE(find(inspection.findings, "counter.read", Status::refuted) != nullptr,
+                account_of({.findings = inspection.findings}));
+}

@@ -157,3 +157,22 @@ TEST_CASE("the countdown is judged in a handler that treats no events apart") {
                                    "(now - old) + (now == old));"));
   CHECK_MESSAGE(find(judgement.findings, "period.countdown", Status::introduced) != nullptr, account_of(judgement));
 }
+
+TEST_CASE("a limit keeps to a profile's ranges, and a lower minimum is undecided") {
+  const std::string capped =
+      "struct caps { s64 longest; } caps;\n" +
+      limit("if (*left < 32) *left = 32; [[|||if (*left > caps.longest) *left = caps.longest;]]");
+  const Judgement ranged =
+      judge_patch(capped, "[[range]]\nfield = 'caps.longest'\nlow = 65535\nhigh = 4294967295\nsource = 'made up'");
+  CHECK_MESSAGE(find(ranged.findings, "period.limit_minimum", Status::holds) != nullptr, account_of(ranged));
+  const Judgement lower = judge_patch(limit("if (*left [[<|||>]] 32) *left = 32;"));
+  CHECK_MESSAGE(find(lower.findings, "period.limit_minimum", Status::undecided) != nullptr, account_of(lower));
+}
+
+TEST_CASE("where the headroom cannot be judged, a long period that is cut anew is undecided") {
+  const Judgement judgement = judge_patch(
+      "void start(struct perf_event *event, void *base) { s64 left = local64_read(&event->hw.period_left);\n"
+      "writel([[left >= 0x80000000 ? 0 :|||]] 0x80000000 - left, base); }",
+      "[[counter]]\nwidth = 32\noverflow_bit = 31\nsource = 'made up'");
+  CHECK_MESSAGE(find(judgement.findings, "period.headroom", Status::undecided) != nullptr, account_of(judgement));
+}

@@ -185,3 +185,24 @@ TEST_CASE("only code that tests a counter's number expects it to be -1") {
   CHECK(out_of_reach("void start(struct perf_event *event) { take(event->hw.idx[[||| & 15]]); }") != "");
   CHECK(out_of_reach("void start(struct perf_event *event) { [[if (event->hw.idx < 0) return;|||]] take(1); }") == "");
 }
+
+TEST_CASE("the perf core gives no period above 2^62, and no limit callback one below 1") {
+  const std::string strange_period = "a period that the perf core does not give";
+  CHECK(out_of_reach("void start(struct perf_event *event) { take(([[u64|||s64]])event->hw.sample_period > 8); }") ==
+        strange_period);
+  CHECK(out_of_reach("void start(struct perf_event *event) { take(([[u64|||u32]])event->hw.sample_period); }") == "");
+  CHECK(out_of_reach(
+            "static void limit(struct perf_event *event, s64 *left) { if (([[s64|||u64]])*left < 32) *left = 32; }\n"
+            "struct ops { void (*limit_period)(struct perf_event *, s64 *); } ops = {limit};") == strange_period);
+}
+
+TEST_CASE("prev_count is wider than the counter only where the driver starts from such a value") {
+  const auto starting_from = [](const std::string& value) {
+    return out_of_reach(
+        "u64 last(struct perf_event *event) { return [[|||(u32)]]local64_read(&event->hw.prev_count); }\n"
+        "void start(struct perf_event *event, s64 left) { local64_set(&event->hw.prev_count, " +
+        value + "); }");
+  };
+  CHECK(starting_from("0") == "a prev_count that may be wider than the counter");
+  CHECK(starting_from("-left") == "");
+}

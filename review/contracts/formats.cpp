@@ -70,6 +70,7 @@ class FieldChange {
 
  private:
   static constexpr const char* returned_as_flag = "has several bits, and is now returned as a flag";
+  static constexpr const char* not_taken = "is no longer taken here";
 
   Finding undecided(const std::string& why) const {
     return {.property = format_property,
@@ -108,7 +109,7 @@ class FieldChange {
           bits_of(was_, overlap, neighbour) == 0)
         return undecided(together + ", which is another field");
     }
-    if (bits_of(is_, overlap, field) == 0) return undecided("is no longer taken here");
+    if (bits_of(is_, overlap, field) == 0) return undecided(not_taken);
     return std::nullopt;
   }
 
@@ -134,6 +135,7 @@ class FieldChange {
   std::optional<Finding> still_disagrees() {
     const u64 was_taken = bits_of(was_, overlap, old_field_.format);
     const u64 is_taken = bits_of(is_, overlap, field_.format);
+    if (is_taken == 0 && (was_taken & field_.format.mask) == field_.format.mask) return undecided(not_taken);
     if (was_taken == 0 || is_taken == 0 || (was_taken == is_taken && old_field_.format == field_.format))
       return std::nullopt;
     const u64 lost = field_.format.mask & ~is_taken;

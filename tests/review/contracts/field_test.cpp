@@ -85,6 +85,7 @@ TEST_CASE("a field is fixed only if all of it is then used") {
   CHECK(with("[[0-15|||0-3]]", "u8", "0xffff", "get(event)") == "undecided");
   CHECK(with("0-15", "u32", "[[0xffff|||0x1ffff]]", "get(event)") == "undecided");
   CHECK(with("0-15", "u32", "[[0xffff|||0]]", "get(event)") == "undecided");
+  CHECK(with("0-15", "u32", "[[0x1ffff|||0xffff]]", "get(event)") == "undecided");
   CHECK(statuses("field.format", advertising("[[0-15|||0-7]]") + R"(
     void one(struct perf_event *event) { take(event->attr.config & 0xff); }
     void other(struct perf_event *event) { take(event->attr.config & 0xfff); })") == "undecided");

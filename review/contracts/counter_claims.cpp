@@ -127,12 +127,12 @@ Term CounterClaims::premises(const Reading& reading, Term width) {
 }
 
 Term CounterClaims::is_reachable(const Reading& reading, Term width) {
-  if (subject_.setting.stand_ins() != nullptr) return truth(true);
+  if (restarts_ || subject_.setting.stand_ins() != nullptr) return truth(true);
   const auto starts = fixed_start_values(inquiry_, *reading.run->program);
   if (!starts) return truth(true);
   Term reachable = spec::fits(word(reading.previous), word(width)).value;
   for (const Term start : *starts) reachable = reachable | model::eq(reading.previous, model::resize(start, 64));
-  return reachable | truth(restarts_);
+  return reachable;
 }
 
 Term CounterClaims::expected(const Reading& reading, Term width) const {

@@ -80,9 +80,7 @@ Term small_arguments(Inquiry& inquiry, const Setting& setting, Term formula) {
 
 /// The perf core gives no longer ones, and `limit_period` gets none below 1.
 Term usual_periods(World& world, const Summary& run, Term formula) {
-  const std::set<std::string> roles = run.program->roles(run.function);
-  const bool limits =
-      std::ranges::any_of(roles, [](const std::string& role) { return role.ends_with(".limit_period"); });
+  const bool limits = limit_contract.concerns(*run.program, run.function);
   Term usual = model::truth(true);
   for (const Term term : value_inputs(formula, true)) {
     const Input* input = world.find(term);

@@ -32,6 +32,16 @@ bool is_changed_function(const Change& change) {
 
 }  // namespace
 
+Tokens Change::new_words() const {
+  std::set<std::string> seen{item().name};
+  for (const Token& token : before ? before->all_tokens() : Tokens()) seen.insert(token.text);
+  Tokens words;
+  for (const Token& token : after ? after->all_tokens() : Tokens()) {
+    if (seen.insert(token.text).second) words.push_back(token);
+  }
+  return words;
+}
+
 void add_changes(const std::vector<Item>& before, const std::vector<Item>& after, std::vector<Change>& changes) {
   std::multimap<std::pair<Item::Kind, std::string>, const Item*> unpaired;
   for (const Item& item : after) unpaired.emplace(std::pair(item.kind, item.key), &item);

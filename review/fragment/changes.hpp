@@ -15,6 +15,8 @@ struct Change {
 
   const Item& item() const { return after ? *after : *before; }
   bool is_paired() const { return before && after; }
+  /// The first of each token that only the new side has, but for its own name.
+  Tokens new_words() const;
 };
 
 /// Adds the items of one file that are not the same on both sides.

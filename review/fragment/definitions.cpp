@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "review/system/resources.hpp"
+#include "review/system/text.hpp"
 
 namespace pmu::review::fragment {
 namespace {
 
 constexpr std::string_view built_in_path = "fragment/kernel.h";
+constexpr std::string_view x86_path = "fragment/kernel_x86.h";
 constexpr std::size_t most_tokens = 2'000'000;
 constexpr std::size_t deepest_nesting = 100;
 
@@ -125,8 +127,9 @@ class Definitions::Expander {
 };
 
 Definitions::Definitions() {
-  static const std::vector<Item> built_in = outline(std::string(built_in_path), resource(built_in_path));
-  add(built_in);
+  const auto items_of = [](std::string_view path) { return outline(std::string(path), resource(path)); };
+  static const std::vector<Item> built_in[] = {items_of(built_in_path), items_of(x86_path)};
+  for (const std::vector<Item>& items : built_in) add(items);
 }
 
 void Definitions::add(const std::vector<Item>& items) {
@@ -175,6 +178,8 @@ const Item* Definitions::first_of(const std::string& name) const {
 
 Tokens Definitions::expanded(TokenSpan tokens) const { return Expander(*this).expand(tokens); }
 
-bool is_built_in(const Item& item) { return item.path == built_in_path; }
+bool is_built_in(const Item& item) { return item.path == built_in_path || is_x86_built_in(item); }
+bool is_x86_built_in(const Item& item) { return item.path == x86_path; }
+bool is_our_own(const Token& name) { return lower_case(name.text).starts_with("pmuproof_"); }
 
 }  // namespace pmu::review::fragment

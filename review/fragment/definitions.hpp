@@ -35,7 +35,10 @@ class Definitions {
   std::map<std::string, const Item*> first_;
 };
 
-/// Whether the item comes from our own header.
+/// Whether the item comes from our own headers.
 bool is_built_in(const Item& item);
+bool is_x86_built_in(const Item& item);
+/// Those headers use it, and no kernel has it.
+bool is_our_own(const Token& name);
 
 }  // namespace pmu::review::fragment

@@ -204,8 +204,8 @@ struct perf_event {
 #define do_div(value, divisor) PMUPROOF_DO_DIV(value, divisor)
 
 /* Where a member lies in a struct is not known, so the struct is just some object that the member decides. */
-__attribute__((__const__)) void *struct_around(const void *member);
-#define container_of(pointer, type, member) ((type *)struct_around(pointer))
+__attribute__((__const__)) void *pmuproof_struct_around(const void *member);
+#define container_of(pointer, type, member) ((type *)pmuproof_struct_around(pointer))
 #define list_entry container_of
 #define hlist_entry container_of
 #define hlist_entry_safe(pointer, type, member) ((pointer) ? container_of(pointer, type, member) : NULL)
@@ -255,12 +255,3 @@ void pmuproof_hook_note_barrier(void);
 #define writeq(value, address) PMUPROOF_ORDERED(__raw_writeq(value, address))
 #define ioread32 readl
 #define iowrite32 writel
-
-u64 native_read_msr(u32 msr);
-u64 native_read_pmc(int counter);
-void wrmsrl(u32 msr, u64 value);
-#define rdmsrl(msr, value) ((value) = native_read_msr(msr))
-#define rdmsr(msr, low, high) ({ u64 __both = native_read_msr(msr); (low) = (u32)__both; (high) = __both >> 32; })
-#define rdpmcl(counter, value) ((value) = native_read_pmc(counter))
-#define rdmsrq rdmsrl
-#define wrmsrq wrmsrl

@@ -15,6 +15,8 @@ Needs needs_of_code(const Item& before, const Item& after, const BySide<Definiti
 Needs needs_as_written(const Change& change);
 /// `definitions` are the new side's, here and below.
 Needs needs_of_place(const Change& change, const Definitions& definitions);
+/// `headers` are the patch's own.
+Needs needs_of_headers(const Change& change, const Definitions& definitions, const std::set<std::string>& headers);
 Needs needs_of_entries(const Item& before, const Item& after, const Definitions& definitions);
 Needs needs_of_moves(const FileChange& file, const BySide<std::vector<Item>>& items);
 

@@ -45,10 +45,8 @@ Needs needs_of_place(const Change& change, const Definitions& definitions) {
   if (!change.before && first != nullptr && first->kind == item.kind &&
       (first->path != item.path || first->line != item.line))
     needs.push_back(item.name + " is defined only once");
-  std::set<std::string> seen{item.name};
-  for (const Token& token : change.before ? change.before->all_tokens() : Tokens()) seen.insert(token.text);
-  for (const Token& token : item.all_tokens()) {
-    const Item* definition = seen.insert(token.text).second ? definitions.first_of(token.text) : nullptr;
+  for (const Token& token : change.new_words()) {
+    const Item* definition = definitions.first_of(token.text);
     if (definition != nullptr && definition->path == item.path && definition->line > token.line)
       needs.push_back(token.text + " is declared before its use");
   }

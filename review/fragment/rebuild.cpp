@@ -77,6 +77,7 @@ class Rebuilder {
           results_.push_back(undecided(path + ": a comment takes in lines that are not shown, on one side only"));
       }
       const BySide<std::vector<Item>>& items = files_[path] = {outline(file, Side::before), outline(file, Side::after)};
+      if (path.ends_with(".h")) headers_.insert(path);
       add_changes(items[0], items[1], changes_);
       if (const Needs needs = needs_of_moves(file, items); !needs.empty()) results_.push_back(may_not_compile(needs));
     }
@@ -99,8 +100,8 @@ class Rebuilder {
     BySide<Definitions> definitions;
     for (std::size_t side = 0; side < definitions.size(); ++side) {
       for (const std::vector<Item>& items : context_) definitions[side].add(items);
-      for (const auto& [name, items] : files_) {
-        if (name.ends_with(".h") && name != path) definitions[side].add(items[side]);
+      for (const std::string& header : headers_) {
+        if (header != path) definitions[side].add(files_.at(header)[side]);
       }
       definitions[side].add(files_.at(path)[side]);
     }
@@ -220,6 +221,7 @@ class Rebuilder {
     const auto add = [&](const Needs& more) {
       for (const std::string& need : more) add_once(needs, need);
     };
+    add(needs_of_headers(change, definitions[1], headers_));
     add(needs_as_written(change));
     if (!change.is_paired()) return needs;
     const Item& before = *change.before;
@@ -274,6 +276,7 @@ class Rebuilder {
   const Profiles& profiles_;
   std::vector<std::vector<Item>> context_;
   std::map<std::string, BySide<std::vector<Item>>> files_;
+  std::set<std::string> headers_;
   std::vector<Change> changes_;
   std::vector<Judgement> results_;
   mutable StandInList stand_ins_;

@@ -144,3 +144,23 @@ TEST_CASE("a new helper is held to what the mail shows of it") {
 TEST_CASE("a statement that loses its end at the end of a hunk is no pass") {
   CHECK(contains(answer_to(" \tif (flags)\n-\t\treturn 0;\n+\t\treturn 0\n \n"), "whose other end is not shown"));
 }
+
+TEST_CASE("a built-in name is there only where the kernel has it") {
+  CHECK(contains(adding("flags = PMUPROOF_LOW_BIT(2);"), "PMUPROOF_LOW_BIT is declared"));
+  CHECK(contains(adding("pmuproof_hook_note_barrier();"), "pmuproof_hook_note_barrier is declared"));
+  CHECK(contains(adding("rdmsrl(16, now);"), "rdmsrl is declared"));
+  const std::string write = " static void demo_stop(u64 now)\n {\n+\twrmsrl(16, now);\n }\n";
+  CHECK(contains(answer_to(write), "wrmsrl is declared"));
+  CHECK(answer_to("@@ arch/x86/events/demo.c\n" + write) == "passed");
+}
+
+TEST_CASE("a header serves only its own folder or architecture") {
+  const auto defined_in = [](const std::string& header) {
+    return answer_to("@@ arch/x86/events/amd/demo.c\n \tflags = 0;\n-\tflags |= 1;\n+\tflags |= DEMO_ON;\n@@ " +
+                     header + "\n+#define DEMO_ON 1\n");
+  };
+  for (const std::string header : {"include/linux/demo.h", "arch/x86/include/asm/demo.h", "arch/x86/events/demo.h"})
+    CHECK_MESSAGE(defined_in(header) == "passed", header);
+  for (const std::string header : {"arch/arm64/include/asm/demo.h", "arch/x86/events/intel/demo.h"})
+    CHECK_MESSAGE(contains(defined_in(header), "demo.c includes " + header), header);
+}

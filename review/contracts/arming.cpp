@@ -73,8 +73,7 @@ class ArmingClaims {
     if (!was || !is || was == is) return;
     const Term left = is_limited ? before.run->initially(*access_to(*before.run, left_field)) : before.left;
     const Term is_long = in_range(left, lowest_cap, longest_period) & is_sampling(*before.run);
-    const auto is_refuted = [](const Finding& each) { return each.status == Status::introduced; };
-    if (std::ranges::none_of(subject_.result.findings, is_refuted) &&
+    if (!subject_.is_refuted() &&
         !subject_.inquiry.never(premises(before) & after.happens & ordinary(was | is) & is_long & model::ne(was, is)))
       subject_.cannot_decide("period.headroom", "a long period is cut in another way than before");
   }
@@ -132,8 +131,8 @@ class ArmingClaims {
 
   Term premises(const Arming& side) const {
     return side.happens & in_range(side.period, 1, longest_period) & in_range(side.width, narrowest_counter, 64) &
-           in_range(side.left + word_constant(longest_period), 0, 2 * longest_period) &
-           ~side.run->trapped(Trap::Kind::shift) & masks_fit_a_counter(subject_, side.written);
+           is_within_a_period(side.left) & ~side.run->trapped(Trap::Kind::shift) &
+           masks_fit_a_counter(subject_, side.written);
   }
 
   static Term own_width(const Arming& side) {
@@ -183,12 +182,13 @@ void state(Subject& subject) {
   const auto arms = [&](const Program* side) {
     return side != nullptr && side->function(subject.name()) != nullptr && only_sets_previous(*side, subject.name());
   };
-  if (!width_is_known && !arms(subject.setting.after) && !arms(subject.setting.before)) return;
+  if (!width_is_known && !arms(subject.setting.after) && !arms(subject.setting.before))
+    return note_changed_period(subject);
   std::vector<Arming> sides;
   for (const Summary* run : subject.runs()) {
     const std::optional<Arming> arming = arming_of(*run, width_is_known, sides.empty() ? nullptr : &sides.front());
     if (arming) sides.push_back(*arming);
-    if (!arming && run == subject.runs().back()) return;
+    if (!arming && run == subject.runs().back()) return note_changed_period(subject);
   }
   ArmingClaims(subject, std::move(sides)).state();
 }
@@ -207,6 +207,8 @@ Term mistimed(Term start, Term left, Term width) {
   const Term is_capped = model::ule(word_constant(lowest_cap), distance) & model::ule(distance, left);
   return is_usual & ~is_capped & ~spec::overflows_after(word(start), word(left), word(width)).value;
 }
+
+Term is_within_a_period(Term left) { return in_range(left + word_constant(longest_period), 0, 2 * longest_period); }
 
 Term lacks_headroom(Term start, Term width) {
   const Term ever_overflows = model::ult(~start & spec::highest(word(width)).value, word_constant(longest_period));

@@ -271,6 +271,10 @@ void Subject::claim(Claim stated, const std::function<std::optional<Case>(const 
   }
 }
 
+bool Subject::is_refuted() const {
+  return std::ranges::count(result.findings, Status::introduced, &Finding::status) != 0;
+}
+
 void Subject::cannot_decide(const std::string& property, const std::string& why) {
   result.findings.push_back({.property = property,
                              .function = name(),

@@ -57,6 +57,8 @@ class Subject {
         rounds_(rounds) {}
 
   const std::string& name() const { return after_; }
+  /// The old code has a function that did this one's work.
+  bool has_counterpart() const { return !before_.empty(); }
   World& world() { return inquiry.world(); }
   /// The one before the patch, if there is one, and the one after it.
   const std::vector<const Summary*>& runs();
@@ -81,6 +83,8 @@ class Subject {
   void claim(Claim claim);
   /// States a clause for each side. A side for which `state` gives nothing is taken not to play the role.
   void claim(Claim claim, const std::function<std::optional<Case>(const Summary&)>& state);
+  /// Some clause has shown a failure that the patch brings in.
+  bool is_refuted() const;
   void cannot_decide(const std::string& property, const std::string& why);
 
   const Setting& setting;

@@ -20,6 +20,7 @@ struct Contract {
 };
 
 extern const Contract counter_contract;
+extern const Contract counter_callers_contract;
 extern const Contract retry_contract;
 extern const Contract freeze_callers_contract;
 extern const Contract arming_contract;
@@ -33,11 +34,15 @@ extern const Contract defined_contract;
 
 /// A counter that is given `start` misses a period that no hardware would raise or cut.
 Term mistimed(Term start, Term left, Term width);
+/// A `period_left` that is no further from 0 than the longest period.
+Term is_within_a_period(Term left);
 /// It overflows within the longest period, and then leaves the handler less than a quarter of its range.
 Term lacks_headroom(Term start, Term width);
 /// Each mask that `value` is made with is that of a counter which samples.
 Term masks_fit_a_counter(Subject& subject, Term value);
 /// Whether `arming_contract` can judge the run. `start_value_contract` then reports only a wrong prev_count.
 bool arms_visibly(const Summary& run);
+/// For a function that it cannot judge.
+void note_changed_period(Subject& subject);
 
 }  // namespace pmu::review::inline symbolic

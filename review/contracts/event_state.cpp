@@ -37,6 +37,26 @@ bool go_to_one_place(const Effect& a, const Effect& b) {
 
 bool are_twins(const Effect& a, const Effect& b) { return a.channel == b.channel && a.arguments == b.arguments; }
 
+Term argument_differs(const Summary& before, const Summary& after,
+                      const std::function<bool(const Effect&, std::size_t)>& chosen) {
+  Term differs = model::truth(false);
+  for (const Effect& was : before.effects) {
+    for (std::size_t place = 0; place < was.arguments.size(); ++place) {
+      if (was.kind == Effect::Kind::store || was.kind == Effect::Kind::loop || !chosen(was, place)) continue;
+      Term happens = model::truth(false);
+      Term is_given = model::truth(false);
+      for (const Effect& is : after.effects) {
+        if (is.channel != was.channel || is.arguments.size() != was.arguments.size()) continue;
+        happens = happens | is.guard;
+        is_given = is_given | (is.guard & model::eq(model::resize(was.arguments[place], 64),
+                                                    model::resize(is.arguments[place], 64)));
+      }
+      differs = differs | (was.guard & happens & ~is_given);
+    }
+  }
+  return differs;
+}
+
 std::optional<Access> access_to(const Summary& run, std::string_view field) {
   const auto load = std::ranges::find_if(run.loads, [&](const Access& access) { return access.label->field == field; });
   if (load != run.loads.end()) return *load;

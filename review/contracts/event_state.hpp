@@ -24,6 +24,9 @@ Term any_happens(const std::vector<const Effect*>& effects);
 bool go_to_one_place(const Effect& a, const Effect& b);
 /// They are of one channel, with the same arguments.
 bool are_twins(const Effect& a, const Effect& b);
+/// Where a `chosen` argument of a call or device access is no longer given, though its channel is still used.
+Term argument_differs(const Summary& before, const Summary& after,
+                      const std::function<bool(const Effect&, std::size_t)>& chosen);
 /// The first load or store of a field.
 std::optional<Access> access_to(const Summary& run, std::string_view field);
 /// Whether it takes its reading before it loads the earlier one, which an exchange is then to replace.

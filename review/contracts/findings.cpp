@@ -28,8 +28,9 @@ class Examiner {
         changes_ != nullptr ? with_callers(program, changes_->functions, proved_same ? 0 : farthest_caller)
                             : own_functions();
     for (const Contract* contract :
-         {&counter_contract, &retry_contract, &freeze_callers_contract, &arming_contract, &countdown_contract,
-          &start_value_contract, &nonzero_period_contract, &limit_contract, &filter_contract, &register_contract}) {
+         {&counter_contract, &counter_callers_contract, &retry_contract, &freeze_callers_contract, &arming_contract,
+          &countdown_contract, &start_value_contract, &nonzero_period_contract, &limit_contract, &filter_contract,
+          &register_contract}) {
       for (const std::string& name : affected) {
         if (program.function(name) != nullptr && plays_role(*contract, name)) add(examine(*contract, name));
       }

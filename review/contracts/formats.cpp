@@ -54,7 +54,13 @@ class FieldChange {
         old_field_(before.fields.at(key)),
         field_(after.fields.at(key)),
         was_(before.extracted_by(function)),
-        is_(after.extracted_by(function)) {}
+        is_(after.extracted_by(function)) {
+    // A copy of the whole word that both sides make would hide what a mask beside it loses.
+    const Format whole{field_.format.word, ~u64{0}};
+    if (whole == field_.format || whole == old_field_.format || !has(was_, whole) || !has(is_, whole)) return;
+    std::erase(was_, whole);
+    std::erase(is_, whole);
+  }
 
   std::optional<Finding> judge() {
     if (takes_anothers_bits(after_, old_field_.format, field_.format, was_, is_))
@@ -139,8 +145,8 @@ class FieldChange {
     if (was_taken == 0 || is_taken == 0 || (was_taken == is_taken && old_field_.format == field_.format))
       return std::nullopt;
     const u64 lost = field_.format.mask & ~is_taken;
-    if (lost != 0 && old_field_.format == field_.format && bits_of(was_, lies_in, field_.format) == field_.format.mask)
-      return undecided("was taken in pieces, and " + format_text({field_.format.word, lost}) + " is now left out");
+    if (lost != 0 && old_field_.format == field_.format && (field_.format.mask & ~was_taken) == 0)
+      return undecided("was taken in full, and " + format_text({field_.format.word, lost}) + " is now left out");
     const auto old_part = before_.cut_short(old_field_.format);
     if (!old_part) return std::nullopt;
     const auto part = after_.cut_short(field_.format);
@@ -155,8 +161,8 @@ class FieldChange {
   const std::string& function_;
   const Advertised& old_field_;
   const Advertised& field_;
-  const Formats& was_;
-  const Formats& is_;
+  Formats was_;
+  Formats is_;
 };
 
 std::vector<Finding> check_change(FieldSide& before, FieldSide& after, const Changes& changes) {

@@ -27,11 +27,7 @@ std::string flagged_reader(Subject& subject) {
 }
 
 Case state_case(Subject& subject, const Program& program, const std::string& reader, bool is_handler) {
-  const Summary& run = subject.inquiry.run(
-      program, subject.name(),
-      {.rounds = 2, .summarise = [&, usually = summarise_all_but(program, {})](const std::string& name) {
-         return name == reader || usually(name);
-       }});
+  const Summary& run = subject.inquiry.run(program, subject.name(), {.summarise = summarise_also(reader, program)});
   Term calls = truth(false);
   Term flagged = truth(false);
   Term flags = truth(false);

@@ -54,4 +54,11 @@ std::function<bool(const std::string&)> summarise_all_but(const Program& program
   };
 }
 
+std::function<bool(const std::string&)> summarise_also(const std::string& callee, const Program& program,
+                                                       const std::set<std::string>& wanted) {
+  return [callee, usually = summarise_all_but(program, wanted)](const std::string& name) {
+    return name == callee || usually(name);
+  };
+}
+
 }  // namespace pmu::review::inline symbolic

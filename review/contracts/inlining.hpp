@@ -13,5 +13,8 @@ std::function<bool(const std::string&)> summarise_all_but(const Program& program
 /// These functions and their callers, to the given distance, nearest first.
 std::vector<std::string> with_callers(const Program& program, const std::set<std::string>& functions,
                                       unsigned distance);
+/// The same, but `callee` is always left as a call.
+std::function<bool(const std::string&)> summarise_also(const std::string& callee, const Program& program,
+                                                       const std::set<std::string>& wanted = {});
 
 }  // namespace pmu::review::inline symbolic

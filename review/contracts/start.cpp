@@ -72,7 +72,7 @@ Term premises(Subject& subject, const Start& start, Term numbers) {
   for (const Term input : value_inputs(numbers | start.width, true)) {
     const std::string& field = world.find(input)->label->field;
     if (field == period_field) applies = applies & in_range(input, 1, longest_period);
-    if (field == left_field) applies = applies & in_range(input + word_constant(longest_period), 0, 2 * longest_period);
+    if (field == left_field) applies = applies & is_within_a_period(input);
   }
 
   // A width that is read off the driver's state is read off a mask.

@@ -154,8 +154,7 @@ void claim_clauses(Subject& subject, const Start& before, const Start& after) {
   };
   if (reads_back(after) && !reads_back(before)) return;
   const Writes to_counter = claim_agreement(subject, before, after);
-  const auto is_introduced = [](const Finding& each) { return each.status == Status::introduced; };
-  if (std::ranges::none_of(subject.result.findings, is_introduced)) claim_reading_kept(subject, before, after);
+  if (!subject.is_refuted()) claim_reading_kept(subject, before, after);
   note_moved_counter(subject, before, after, to_counter);
   if (!arms_visibly(*after.run)) claim_period(subject, before, after);
 }

@@ -212,3 +212,20 @@ TEST_CASE("a failure stands beside a clause that is undecided") {
   CHECK_MESSAGE(find(inspection.findings, "counter.read", Status::refuted) != nullptr,
                 account_of({.findings = inspection.findings}));
 }
+
+TEST_CASE("a caller that hands a read another reading or width is undecided") {
+  const auto is_undecided = [](const std::string& body) {
+    const Judgement judgement = judge_patch(
+        "static void count(struct perf_event *event, u64 now, int width, int note) { take(note);\n"
+        "u64 old = local64_xchg(&event->hw.prev_count, now);\n"
+        "local64_add((now - old) & ~0ULL >> (64 - width), &event->count); }\n"
+        "void update(struct perf_event *event, void *base) { " +
+        body + " }");
+    CHECK(judgement.behaviour == Behaviour::changed);
+    return find(judgement.findings, "counter.read", Status::undecided) != nullptr;
+  };
+  CHECK(is_undecided("count(event, readq(base), [[48|||16]], 0);"));
+  CHECK(is_undecided("[[u64|||u16]] now = readq(base); count(event, now, 48, 0);"));
+  CHECK_FALSE(is_undecided("count(event, readq(base), 48, [[0|||1]]);"));
+  CHECK_FALSE(is_undecided("[[|||if (event->hw.idx >= 0)]] count(event, readq(base), 48, 0);"));
+}

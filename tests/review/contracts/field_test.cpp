@@ -214,3 +214,13 @@ TEST_CASE("a mask from the driver's state that gives way to a constant mends not
     writel((readl(base) & ~0x1f) | (event->attr.config & [[chip_of(event)->mask|||0x1f]]), base); })"),
                        "fixed"));
 }
+
+TEST_CASE("a mask of several fields that loses bits does not hold, even beside a copy of the whole word") {
+  for (const std::string mask : {"0xff", "0x1ff"}) {
+    INFO(mask);
+    CHECK(statuses("field.format", advertising("8-9") +
+                                       "void start(struct perf_event *event) { take(event->attr.config);\n"
+                                       "event->hw.idx = event->attr.config & [[0x3ff|||" +
+                                       mask + "]]; }") == "undecided");
+  }
+}

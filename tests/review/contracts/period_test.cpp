@@ -176,3 +176,18 @@ TEST_CASE("where the headroom cannot be judged, a long period that is cut anew i
       "[[counter]]\nwidth = 32\noverflow_bit = 31\nsource = 'made up'");
   CHECK_MESSAGE(find(judgement.findings, "period.headroom", Status::undecided) != nullptr, account_of(judgement));
 }
+
+TEST_CASE("a period that changes on its way to an unknown place is undecided") {
+  const auto is_undecided = [](const std::string& body) {
+    const Judgement judgement = judge_patch(
+        "void next(struct perf_event *event, u64 *out) { s64 left = local64_read(&event->hw.period_left);\n" + body +
+        " }");
+    CHECK(judgement.behaviour == Behaviour::changed);
+    return find(judgement.findings, "period.arming", Status::undecided) != nullptr;
+  };
+  CHECK(is_undecided("*out = ([[u64|||u16]])left;"));
+  CHECK(is_undecided("local64_add(1, &event->count); local64_set(&event->hw.prev_count, -([[u64|||u16]])left);"));
+  CHECK(is_undecided("[[if (left > 0xfffff) left = 0xfffff;|||]] take(left);"));
+  CHECK_FALSE(is_undecided("if (left < [[2|||16]]) left = [[2|||16]]; take(left);"));
+  CHECK_FALSE(is_undecided("take(left); *out = [[1|||2]];"));
+}

@@ -40,9 +40,19 @@ bool CounterClaims::is_narrowed(Term new_width) {
 void CounterClaims::compare_readings(Term old_width, Term new_width) {
   const Reading& before = readings_.front();
   const Reading& after = readings_.back();
-  if (before.sources.size() < 2 || !std::ranges::is_permutation(before.sources, after.sources)) return;
+  const auto was_a_part = [&](Term source) { return std::ranges::count(before.sources, source) != 0; };
+  if (before.sources.size() < 2 || !std::ranges::all_of(after.sources, was_a_part)) return;
   const Term both = premises(before, old_width) & after.active & model::eq(old_width, new_width);
-  if (!inquiry_.never(both & ~agree(before.value, after.value, old_width))) {
+  Term differs = ~agree(before.value, after.value, old_width);
+  // What a loop gathers past its bound is one unknown on both sides, so each round is compared.
+  const auto is_gathered = [&](Term source) { return subject_.world().find(source)->origin == Origin::loop; };
+  if (std::ranges::any_of(before.sources, is_gathered)) {
+    differs =
+        differs | argument_differs(*before.run, *after.run, [&](const Effect& effect, std::size_t place) {
+          return effect.kind == Effect::Kind::loop && depends_on_device(subject_.world(), effect.arguments[place]);
+        });
+  }
+  if (!inquiry_.never(both & differs)) {
     subject_.cannot_decide(
         "counter.read", "the reading is put together in another way; only the hardware's manual says which is right");
   }

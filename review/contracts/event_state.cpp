@@ -42,7 +42,7 @@ Term argument_differs(const Summary& before, const Summary& after,
   Term differs = model::truth(false);
   for (const Effect& was : before.effects) {
     for (std::size_t place = 0; place < was.arguments.size(); ++place) {
-      if (was.kind == Effect::Kind::store || was.kind == Effect::Kind::loop || !chosen(was, place)) continue;
+      if (was.kind == Effect::Kind::store || !chosen(was, place)) continue;
       Term happens = model::truth(false);
       Term is_given = model::truth(false);
       for (const Effect& is : after.effects) {

@@ -24,7 +24,7 @@ Term any_happens(const std::vector<const Effect*>& effects);
 bool go_to_one_place(const Effect& a, const Effect& b);
 /// They are of one channel, with the same arguments.
 bool are_twins(const Effect& a, const Effect& b);
-/// Where a `chosen` argument of a call or device access is no longer given, though its channel is still used.
+/// Where a `chosen` argument of a call, device access or loop is no longer given, though its channel is still used.
 Term argument_differs(const Summary& before, const Summary& after,
                       const std::function<bool(const Effect&, std::size_t)>& chosen);
 /// The first load or store of a field.

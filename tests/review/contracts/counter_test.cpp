@@ -229,3 +229,12 @@ TEST_CASE("a caller that hands a read another reading or width is undecided") {
   CHECK_FALSE(is_undecided("count(event, readq(base), 48, [[0|||1]]);"));
   CHECK_FALSE(is_undecided("[[|||if (event->hw.idx >= 0)]] count(event, readq(base), 48, 0);"));
 }
+
+TEST_CASE("a reading that loses some of its parts is undecided") {
+  for (const std::string sum :
+       {"now = readq(chip->base); now [[+=|||=]] readq(chip->base + 8);",
+        "now = 0; for (int i = 0; i < chip->id; i++) now [[+=|||=]] readq(chip->base + 8 * i);"}) {
+    const Judgement judgement = judge_patch(reader(sum + "\nlocal64_add(now - local64_xchg(saved, now), count);"));
+    CHECK_MESSAGE(find(judgement.findings, "counter.read", Status::undecided) != nullptr, sum, account_of(judgement));
+  }
+}

@@ -1,3 +1,7 @@
+# Most files read these, which takes longer than compiling their own code.
+set(pmuproof_common_headers
+  <algorithm> <chrono> <filesystem> <functional> <future> <map> <set> <span> <unordered_map>)
+
 # The language level and warnings that all of our compiled code shares.
 function(pmuproof_strict target)
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -13,9 +13,7 @@ llvm_map_components_to_libnames(llvm_libraries core irreader bitwriter analysis 
 
 pmuproof_library(review *.cpp)
 target_include_directories(pmuproof_review SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-# Reading these is half of the time that the folder takes to build.
-target_precompile_headers(pmuproof_review PRIVATE
-  <algorithm> <chrono> <filesystem> <functional> <future> <map> <set> <span> <unordered_map> <fmt/format.h>
+target_precompile_headers(pmuproof_review PRIVATE ${pmuproof_common_headers} <fmt/format.h>
   <llvm/Analysis/LoopInfo.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 target_link_libraries(pmuproof_review
   PUBLIC pmuproof::model pmuproof::spec fmt::fmt

@@ -69,7 +69,8 @@ std::string literal(std::string text) {
 }  // namespace
 
 std::string manual() {
-  std::string text = std::string(".TH PMUPROOF 1 \"\" \"pmuproof " PMUPROOF_VERSION "\"\n") + opening;
+  std::string text = ".TH PMUPROOF 1 \"\" \"pmuproof " PMUPROOF_VERSION "\"\n";
+  text += opening;
   for (const auto& [help, command] : commands()) {
     text += ".SS " + help.name + "\n" + literal(help.summary + ".");
     Options options;
